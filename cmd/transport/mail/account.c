@@ -104,7 +104,9 @@ static bool set_login(Post *post, const char *url, Error *error) {
     return true;
 }
 
-bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *outcome) {
+bool dialogue_begin(Dialogue *dialogue, const char *url) {
+    Post *post = dialogue->post;
+    Outcome *outcome = dialogue->outcome;
     transfer_begin(post, url, "smtp,smtps,imap,imaps", &dialogue->reply);
     SET_OPTION(post, CURLOPT_HEADERFUNCTION, note_line);
     SET_OPTION(post, CURLOPT_HEADERDATA, dialogue);
@@ -112,13 +114,7 @@ bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *out
     return !outcome->host_down;
 }
 
-CURLcode account_perform(Post *post) {
-    CURLcode code = transfer_perform(post);
-    curl_easy_reset(post->curl); /* else it would write to the dialogue when it says goodbye */
-    return code;
-}
-
-/* Explaining a refusal */
+/* Performing, and explaining a refusal */
 
 /* A server that does not understand a login may quote it, as it came or in base64. */
 static bool holds_password(const char *text, const char *password) {
@@ -140,14 +136,22 @@ static bool holds_password(const char *text, const char *password) {
     return false;
 }
 
-const char *account_reason(const Post *post, const Dialogue *dialogue) {
+const char *dialogue_reason(const Dialogue *dialogue) {
     const char *words = buffer_text(&dialogue->refusal);
-    return holds_password(words, buffer_text(&post->password)) ? "" : transfer_reason(words);
+    return holds_password(words, buffer_text(&dialogue->post->password)) ? ""
+                                                                         : transfer_reason(words);
 }
 
-bool account_fail(const Post *post, SettingKey server, CURLcode code, const Dialogue *dialogue,
-                  Outcome *outcome) {
-    const char *name = setting_specs[server].name, *reason = account_reason(post, dialogue);
+bool dialogue_perform(Dialogue *dialogue) {
+    Post *post = dialogue->post;
+    Outcome *outcome = dialogue->outcome;
+    CURLcode code = transfer_perform(post);
+    curl_easy_reset(post->curl); /* else it would write to the dialogue when it says goodbye */
+    dialogue->code = code;
+    if (code == CURLE_OK)
+        return true;
+
+    const char *name = setting_specs[dialogue->server].name, *reason = dialogue_reason(dialogue);
     const char *words = buffer_text(&dialogue->refusal);
     bool is_temporary = words[0] == '4' || text_find_any(words, "[UNAVAILABLE]|[INUSE]|[LIMIT]");
     Error *error = &outcome->error;

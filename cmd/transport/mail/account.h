@@ -6,12 +6,16 @@
 
 enum { MAX_MAIL_BYTES = 32 * MEGABYTE };
 
-/* What a mail server says during one request, since libcurl keeps none of it. Set the first two
- * members. */
+/* One request to a mail server, with what the server says, since libcurl keeps none of that. Set
+ * the members before the gap. */
 typedef struct {
+    Post *post;
+    Outcome *outcome;
+    SettingKey server; /* the setting that names it */
     Reply reply;
     bool keeps_transcript;
 
+    CURLcode code;
     Buffer transcript; /* all the server's lines */
     Buffer refusal;    /* its last answer that was no success, in one line */
     bool continues;    /* that answer has more lines to come */
@@ -22,18 +26,14 @@ void dialogue_release(Dialogue *dialogue);
 
 /* As transfer_begin, for an SMTP or IMAP server. It fails where there is no login to be had. No
  * password is ever sent without verified TLS. */
-bool account_begin(Post *post, const char *url, Dialogue *dialogue, Outcome *outcome);
+bool dialogue_begin(Dialogue *dialogue, const char *url);
 
-/* As transfer_perform. The dialogue may be released afterwards. */
-CURLcode account_perform(Post *post);
+/* As transfer_perform. After a failure, the outcome names the step that failed and the setting to
+ * change. */
+bool dialogue_perform(Dialogue *dialogue);
 
 /* The server's refusal as " (WORDS)"; empty if there is none, or if it quotes the password. */
-const char *account_reason(const Post *post, const Dialogue *dialogue);
-
-/* Names the step that failed and the setting to change, and returns false. `server` is the setting
- * that names the server. */
-bool account_fail(const Post *post, SettingKey server, CURLcode code, const Dialogue *dialogue,
-                  Outcome *outcome);
+const char *dialogue_reason(const Dialogue *dialogue);
 
 /* Whether a folder's name says that it is the inbox, or holds junk or an archive. */
 bool folder_name_is_spare(const char *name);

@@ -214,7 +214,6 @@ typedef struct {
     const char *server; /* the URL without a folder */
     const char *folder; /* the server's name for the folder */
     Dialogue dialogue;  /* of the last request */
-    CURLcode code;      /* of the last request */
     ImapStatus status;  /* once the folder is open */
 
     /* Only for a fetch. */
@@ -252,9 +251,9 @@ static const char *url_of(const Imap *imap, const char *folder) {
 static bool perform(Imap *imap, const char *url, const char *command, bool with_transcript) {
     Post *post = imap->post;
     dialogue_release(&imap->dialogue);
-    imap->dialogue = (Dialogue){{.limit = MAX_MAIL_BYTES + 1}, with_transcript};
-    imap->code = CURLE_FAILED_INIT;
-    if (!account_begin(post, url, &imap->dialogue, imap->outcome))
+    imap->dialogue = (Dialogue){
+        post, imap->outcome, SETTING_MAIL_IMAP, {.limit = MAX_MAIL_BYTES + 1}, with_transcript};
+    if (!dialogue_begin(&imap->dialogue, url))
         return false;
     SET_OPTION(post, CURLOPT_CUSTOMREQUEST, command);
     SET_OPTION(post, CURLOPT_BUFFERSIZE, (long)BUFFER_BYTES);
@@ -265,9 +264,7 @@ static bool perform(Imap *imap, const char *url, const char *command, bool with_
         SET_OPTION(post, CURLOPT_LOW_SPEED_LIMIT, 1000L);
         SET_OPTION(post, CURLOPT_LOW_SPEED_TIME, timeout);
     }
-    imap->code = account_perform(post);
-    return imap->code == CURLE_OK ||
-           account_fail(post, SETTING_MAIL_IMAP, imap->code, &imap->dialogue, imap->outcome);
+    return dialogue_perform(&imap->dialogue);
 }
 
 /* Runs a command in the folder. */
@@ -285,14 +282,14 @@ static bool open_folder(Imap *imap) {
     const char *command =
         formatted("STATUS \"%s\" (UIDVALIDITY UIDNEXT MESSAGES)", escaped(quoted));
     bool asked = perform(imap, imap->server, command, false);
-    if (!asked && imap->code != CURLE_QUOTE_ERROR)
+    if (!asked && imap->dialogue.code != CURLE_QUOTE_ERROR)
         return false;
     if (asked && imap_answer_status(answer(imap), &imap->status))
         return true;
     return FAIL(&imap->outcome->error, ERR_IO,
                 "opening the folder %.100s: the server refuses%s; "
                 "check mail.imap and mail.password-command",
-                imap->folder, account_reason(imap->post, &imap->dialogue));
+                imap->folder, dialogue_reason(&imap->dialogue));
 }
 
 static bool search(Imap *imap, int64_t first, int64_t last, const char *criteria, Names *uids) {
@@ -326,7 +323,7 @@ static bool download_by_url(Imap *imap, const char *uid, Buffer *mail) {
 static bool download(Imap *imap, const char *uid, Buffer *mail) {
     if (download_by_url(imap, uid, mail))
         return true;
-    if (imap->code != CURLE_WEIRD_SERVER_REPLY)
+    if (imap->dialogue.code != CURLE_WEIRD_SERVER_REPLY)
         return false;
     if (perform(imap, url_of(imap, imap->folder), formatted("UID FETCH %s BODY.PEEK[]", uid),
                 true) &&
@@ -339,8 +336,9 @@ static bool download(Imap *imap, const char *uid, Buffer *mail) {
 /* After a failed download: libcurl has one code for a mail that is gone and for one that the server
  * will not give just now. This asks which it is, and fails if the download failed otherwise. */
 static bool ask_if_withheld(Imap *imap, const char *uid, bool *is_withheld) {
-    const char *reason = account_reason(imap->post, &imap->dialogue);
-    if ((imap->code != CURLE_REMOTE_FILE_NOT_FOUND && imap->code != CURLE_WEIRD_SERVER_REPLY) ||
+    const char *reason = dialogue_reason(&imap->dialogue);
+    CURLcode code = imap->dialogue.code;
+    if ((code != CURLE_REMOTE_FILE_NOT_FOUND && code != CURLE_WEIRD_SERVER_REPLY) ||
         !search_one(imap, uid, "ALL", is_withheld))
         return false;
     if (*is_withheld)
@@ -354,7 +352,7 @@ static bool ask_if_withheld(Imap *imap, const char *uid, bool *is_withheld) {
 /* A folder that is read-only refuses this, which is no failure. */
 static bool mark_unread(Imap *imap, const char *uid) {
     return ask(imap, formatted("UID STORE %s -FLAGS.SILENT (\\Seen)", uid)) ||
-           imap->code == CURLE_QUOTE_ERROR;
+           imap->dialogue.code == CURLE_QUOTE_ERROR;
 }
 
 /* Reading a folder */

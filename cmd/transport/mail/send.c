@@ -170,10 +170,10 @@ static bool blames_recipient(const char *words) {
 
 /* libcurl has one code for all of a server's refusals. Its `detail` begins with the command that
  * was refused, and the server's own answer says whether the refusal will last. */
-static bool fail_refused(const Post *post, const Dialogue *dialogue, const char *detail,
-                         Outcome *outcome) {
-    const char *words = buffer_text(&dialogue->refusal), *reason = account_reason(post, dialogue);
+static bool fail_refused(const Dialogue *dialogue, const char *detail, Outcome *outcome) {
+    const char *words = buffer_text(&dialogue->refusal), *reason = dialogue_reason(dialogue);
     int64_t status;
+    *outcome = (Outcome){0};
     if (!scan_number(&words, 999, &status) || status < 500)
         return FAIL(&outcome->error, ERR_IO, "sending: the server says 'later'%s", reason);
     outcome->gone = scan_text(&detail, "RCPT") && !blames_sender(words) && blames_recipient(words);
@@ -192,9 +192,9 @@ static bool fail_refused(const Post *post, const Dialogue *dialogue, const char 
 
 static bool send_by_smtp(Post *post, const Buffer *mail, const char *from, const char *to,
                          Outcome *outcome) {
-    AUTO(Dialogue) dialogue = {.reply.limit = MAX_SMTP_REPLY};
+    AUTO(Dialogue) dialogue = {post, outcome, SETTING_MAIL_SMTP, {.limit = MAX_SMTP_REPLY}};
     char detail[CURL_ERROR_SIZE] = "";
-    if (!account_begin(post, settings_text(post->settings, SETTING_MAIL_SMTP), &dialogue, outcome))
+    if (!dialogue_begin(&dialogue, settings_text(post->settings, SETTING_MAIL_SMTP)))
         return false;
     FILE *input = memory_check(fmemopen(mail->data, mail->length, "r"));
     struct curl_slist *recipients = memory_check(curl_slist_append(NULL, to));
@@ -204,15 +204,16 @@ static bool send_by_smtp(Post *post, const Buffer *mail, const char *from, const
     SET_OPTION(post, CURLOPT_CRLF, 1L);
     SET_OPTION(post, CURLOPT_READDATA, input);
     SET_OPTION(post, CURLOPT_ERRORBUFFER, detail);
-    CURLcode code = account_perform(post);
+    bool sent = dialogue_perform(&dialogue);
     curl_slist_free_all(recipients);
     (void)fclose(input);
 
+    CURLcode code = dialogue.code;
     bool refused = code == CURLE_SEND_ERROR || code == CURLE_WEIRD_SERVER_REPLY ||
                    code == CURLE_RECV_ERROR || code == CURLE_REMOTE_ACCESS_DENIED;
     if (refused && dialogue.refusal.length > 0)
-        return fail_refused(post, &dialogue, detail, outcome);
-    return code == CURLE_OK || account_fail(post, SETTING_MAIL_SMTP, code, &dialogue, outcome);
+        return fail_refused(&dialogue, detail, outcome);
+    return sent;
 }
 
 /* sendmail */
