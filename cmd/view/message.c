@@ -397,19 +397,6 @@ void chat_add_mentions(Buffer *out, const WebhookStyle *style, const Pings *ping
         buffer_printf(out, "%s ", chat_mention(style, mention));
 }
 
-/* `escapes` may be NULL. */
-static void add_escaped(Buffer *out, const Escape *escapes, const char *text) {
-    while (*text) {
-        const Escape *escape = escapes;
-        while (escape && escape->from && !scan_text(&text, escape->from))
-            escape++;
-        if (escape && escape->from)
-            buffer_add(out, escape->to);
-        else
-            buffer_add_char(out, *text++);
-    }
-}
-
 /* What a chat message has, in the order in which it is given up to fit. */
 typedef enum { EVERYTHING, NO_BOARD, NO_HISTORY, SHORT_REMARKS, ONLY_CODE } ChatDetail;
 
@@ -425,7 +412,7 @@ static void add_chat_words(Buffer *out, Markup markup, const Message *message, C
                     detail == SHORT_REMARKS ? SHORT_REMARK_BYTES : MAX_REMARK_BYTES);
     if (detail < NO_HISTORY && earlier[0])
         buffer_printf(&text, "%s\n", earlier);
-    add_escaped(out, markup.in_words, text.data);
+    buffer_add(out, words_replaced(text.data, markup.in_words));
 }
 
 bool chat_compose(Buffer *out, const WebhookStyle *style, const Message *message,
@@ -438,9 +425,8 @@ bool chat_compose(Buffer *out, const WebhookStyle *style, const Message *message
         if (detail == EVERYTHING && message_has_board(message)) {
             AUTO(Buffer) board = {0};
             add_board(&board, message, style->markup);
-            buffer_printf(out, "%s\n", markup.open);
-            add_escaped(out, markup.in_block, board.data);
-            buffer_printf(out, "%s\n", markup.close);
+            buffer_printf(out, "%s\n%s%s\n", markup.open,
+                          words_replaced(board.data, markup.in_block), markup.close);
         }
         if (code[0])
             buffer_printf(out, "%s\n%s%s\n", markup.open, code, markup.close);

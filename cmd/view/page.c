@@ -125,27 +125,25 @@ static const char *source_hash(const char *source) {
 /* `data` is JSON, or empty in the page for links. That one is published before its relay is known,
  * so it may connect to any server. */
 static void fill_frame(Buffer *out, const char *title, const char *data) {
-    for (const char *at = page_frame; *at;) {
-        if (scan_text(&at, "@POLICY@"))
-            buffer_printf(out,
-                          "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
-                          "require-trusted-types-for 'script'; style-src 'sha256-%s'; "
-                          "script-src 'sha256-%s'%s",
-                          source_hash(page_style), source_hash(page_script),
-                          data[0] ? "" : "; connect-src https: http:");
-        else if (scan_text(&at, "@EDITION@"))
-            buffer_printf(out, "%d", PAGE_EDITION);
-        else if (scan_text(&at, "@TITLE@"))
-            text_add_html(out, title);
-        else if (scan_text(&at, "@STYLE@"))
-            buffer_add(out, page_style);
-        else if (scan_text(&at, "@SCRIPT@"))
-            buffer_add(out, page_script);
-        else if (scan_text(&at, "@GAME@"))
-            text_add_html(out, data);
-        else
-            buffer_add_char(out, *at++);
-    }
+    const char *policy =
+        formatted("default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
+                  "require-trusted-types-for 'script'; style-src 'sha256-%s'; "
+                  "script-src 'sha256-%s'%s",
+                  source_hash(page_style), source_hash(page_script),
+                  data[0] ? "" : "; connect-src https: http:");
+    AUTO(Buffer) safe_title = {0}, safe_data = {0};
+    text_add_html(&safe_title, title);
+    text_add_html(&safe_data, data);
+    Escape blanks[] = {
+        {"@POLICY@", policy},
+        {"@EDITION@", formatted("%d", PAGE_EDITION)},
+        {"@TITLE@", safe_title.data},
+        {"@STYLE@", page_style},
+        {"@SCRIPT@", page_script},
+        {"@GAME@", buffer_text(&safe_data)},
+        {0},
+    };
+    buffer_add(out, words_replaced(page_frame, blanks));
 }
 
 /* Deletes `value`. */

@@ -107,7 +107,7 @@ static const char *phrase(const Position *position, const Line *line, Why why) {
     Side them = after.turn;
     MoveText move = move_text(why.move);
     int partner = why.point - QUADRANT_SIZE;
-    const char *blanks[][2] = {
+    Escape blanks[] = {
         {"{us}", side_title(position->turn)},
         {"{them}", side_title(them)},
         {"{point}", formatted("%d", why.point)},
@@ -121,13 +121,9 @@ static const char *phrase(const Position *position, const Line *line, Why why) {
         {"{has}", partner > 0 && position_owner(&after, partner) == them ? "has" : "takes"},
         {"{pass}", position_must_pass(&then) ? "pass" : "open a wall"},
         {"{a second }", move_equal(why.move, line->moves[0]) ? "a second " : ""},
+        {0},
     };
-    const char *text = phrases[why.kind];
-    for (size_t i = 0; i < COUNT_OF(blanks); i++)
-        for (const char *at = strstr(text, blanks[i][0]); at; at = strstr(text, blanks[i][0]))
-            text = formatted("%.*s%s%s", (int)(at - text), text, blanks[i][1],
-                             at + strlen(blanks[i][0]));
-    return text;
+    return words_replaced(phrases[why.kind], blanks);
 }
 
 static const char *sentence(const Position *position, const Line *line, Why why) {

@@ -216,13 +216,24 @@ const char *words_span(Time span) {
 
 /* Any text */
 
+const char *words_replaced(const char *text, const Escape *escapes) {
+    AUTO(Buffer) out = {0};
+    while (*text) {
+        const Escape *escape = escapes;
+        while (escape && escape->from && !scan_text(&text, escape->from))
+            escape++;
+        if (escape && escape->from)
+            buffer_add(&out, escape->to);
+        else
+            buffer_add_char(&out, *text++);
+    }
+    return formatted("%s", buffer_text(&out));
+}
+
 const char *words_for_shell(const char *text) {
-    if (text[0] && !text[strspn(text, ASCII_LETTERS ASCII_DIGITS "/._-")])
-        return formatted("%s", text);
-    const char *quoted = "";
-    for (const char *quote; (quote = strchr(text, '\'')); text = quote + 1)
-        quoted = formatted("%s%.*s'\\''", quoted, (int)(quote - text), text);
-    return formatted("'%s%s'", quoted, text);
+    static const Escape quotes[] = {{"'", "'\\''"}, {0}};
+    bool is_plain = text[0] && !text[strspn(text, ASCII_LETTERS ASCII_DIGITS "/._-")];
+    return formatted(is_plain ? "%s" : "'%s'", words_replaced(text, quotes));
 }
 
 const char *words_list_with(const char *list, const char *item) {

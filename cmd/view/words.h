@@ -66,6 +66,9 @@ const char *words_span(Time span);
 
 /* Any text */
 
+/* The text with those replacements, which may be NULL. What is put in is not looked at again. */
+const char *words_replaced(const char *text, const Escape *escapes);
+
 /* The text as one word of a command that the user is to copy. */
 const char *words_for_shell(const char *text);
 
