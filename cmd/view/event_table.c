@@ -5,9 +5,39 @@
 
 enum { NAME_COLUMNS = 24, CROSS_NAME_COLUMNS = 14, CELL_COLUMNS = 3 };
 
-static bool is_between(const Fixture *game, unsigned player, unsigned other) {
-    return player != other && fixture_seat(game, player) != NOBODY &&
-           fixture_seat(game, other) != NOBODY;
+static const char *mark_of(const Fixture *game, Side seat, const char *draw) {
+    Score score = fixture_score(game);
+    if (!score)
+        return game->is_disputed ? "?" : ".";
+    if (score == SCORE_DRAW)
+        return draw;
+    if (score_points(score, seat) > 0)
+        return game->is_forfeit ? "+" : "1";
+    return game->is_forfeit ? "-" : "0";
+}
+
+/* How a player has fared against another, as a cell of the cross-table. */
+typedef struct {
+    const char *marks;  /* one for each game */
+    const char *points; /* their sum; empty until there is a result */
+} Cell;
+
+static Cell cell_of(const Crosstable *table, unsigned player, unsigned other, const char *draw) {
+    if (player == other)
+        return (Cell){"x", ""};
+    Cell cell = {"", ""};
+    double points = 0;
+    for (unsigned i = 0; i < table->game_count; i++) {
+        const Fixture *game = &table->games[i];
+        Side seat = fixture_seat(game, player);
+        if (seat == NOBODY || fixture_seat(game, other) == NOBODY)
+            continue;
+        cell.marks = formatted("%s%s", cell.marks, mark_of(game, seat, draw));
+        points += score_points(fixture_score(game), seat);
+        if (fixture_score(game))
+            cell.points = formatted("%g", points);
+    }
+    return cell;
 }
 
 /* Tables on the terminal */
@@ -57,17 +87,6 @@ static void add_standings(Buffer *out, const Event *event, const Crosstable *tab
     }
 }
 
-static const char *mark_of(const Fixture *game, unsigned player, const char *draw) {
-    Score score = fixture_score(game);
-    if (!score)
-        return game->is_disputed ? "?" : ".";
-    if (score == SCORE_DRAW)
-        return draw;
-    if (score_points(score, fixture_seat(game, player)) > 0)
-        return game->is_forfeit ? "+" : "1";
-    return game->is_forfeit ? "-" : "0";
-}
-
 static void add_crosstable(Buffer *out, Style style, const Event *event, const Crosstable *table) {
     const char *draw = style.unicode ? "\u00BD" : "=";
     int width = name_width(event, CROSS_NAME_COLUMNS);
@@ -80,10 +99,7 @@ static void add_crosstable(Buffer *out, Style style, const Event *event, const C
         buffer_printf(out, "\n%2u ", row + 1);
         text_add_column(out, event_player(event, player), width);
         for (unsigned column = 0; column < count; column++) {
-            const char *marks = row == column ? "x" : "";
-            for (unsigned i = 0; i < table->game_count; i++)
-                if (is_between(&table->games[i], player, table->placings[column].player))
-                    marks = formatted("%s%s", marks, mark_of(&table->games[i], player, draw));
+            const char *marks = cell_of(table, player, table->placings[column].player, draw).marks;
             buffer_printf(out, "%*s%s", CELL_COLUMNS - text_width(marks), "", marks);
         }
     }
@@ -243,20 +259,6 @@ static void add_csv_text(Buffer *out, const char *text) {
     buffer_add_char(out, '"');
 }
 
-/* The cell stays empty until the two players have a result. */
-static const char *csv_points(const Crosstable *table, unsigned player, unsigned other) {
-    const char *cell = "";
-    double points = 0;
-    for (unsigned i = 0; i < table->game_count; i++) {
-        const Fixture *game = &table->games[i];
-        if (is_between(game, player, other) && fixture_score(game)) {
-            points += score_points(fixture_score(game), fixture_seat(game, player));
-            cell = formatted("%g", points);
-        }
-    }
-    return cell;
-}
-
 static bool has_only_ascii_names(const Event *event) {
     for (unsigned player = 0; player < event->roster.count; player++)
         for (const char *at = event_player(event, player); *at; at++)
@@ -292,7 +294,7 @@ void event_add_csv(Buffer *out, const Event *event, const Crosstable *table) {
         add_csv_text(out, event_player(event, row->player));
         buffer_printf(out, ",%g,%u,%g", row->points, row->played, row->tiebreak);
         for (const Placing *column = first; column < end; column++)
-            buffer_printf(out, ",%s", csv_points(table, row->player, column->player));
+            buffer_printf(out, ",%s", cell_of(table, row->player, column->player, "").points);
         add_csv_text(out, csv_note(event, table, row->player));
         buffer_add(out, "\r\n");
     }
@@ -300,10 +302,8 @@ void event_add_csv(Buffer *out, const Event *event, const Crosstable *table) {
         if (!table->is_left_out[player])
             continue;
         add_csv_text(out, event_player(event, player));
-        buffer_add(out, ",,,");
-        for (const Placing *column = first; column < end; column++)
-            buffer_add_char(out, ',');
-        buffer_add(out, ",withdrawn early and not counted\r\n");
+        buffer_repeat(out, ",", (int)table->placing_count);
+        buffer_add(out, ",,,,withdrawn early and not counted\r\n");
     }
 }
 
