@@ -1,12 +1,13 @@
 #include "cmd/view/event_words.h"
 
-enum { NAME_BYTES = 32 };
+/* These keep a message within every chat's limit. */
+enum { NAME_BYTES = 32, MOST_RESULTS = 8, TOP_RANKS = 3, MOST_AT_TOP = 5 };
 
 const char *event_player(const Event *event, unsigned player) {
     return event->roster.entrants[player].name;
 }
 
-const char *event_player_short(const Event *event, unsigned player) {
+static const char *short_name(const Event *event, unsigned player) {
     return words_shortened(event_player(event, player), NAME_BYTES);
 }
 
@@ -29,7 +30,7 @@ const char *event_words_absent(const Event *event) {
     for (unsigned player = 0; player < event->roster.count; player++)
         if (!event_key(event, player) && !event_withdrawal(event, player))
             absent = words_list_with(absent, event_player(event, player));
-    return formatted("%s", absent);
+    return absent;
 }
 
 const char *event_words_standing(const Event *event, const Progress *progress) {
@@ -71,8 +72,9 @@ static const char *ruling_words(const Event *event, const Crosstable *table,
                      score_name((Score)decision->value));
 }
 
-const char *event_words_withdrawal(const Event *event, const Crosstable *table, unsigned player) {
-    const char *name = event_player_short(event, player);
+/* That the player has been withdrawn, and what becomes of their games. */
+static const char *withdrawal_words(const Event *event, const Crosstable *table, unsigned player) {
+    const char *name = short_name(event, player);
     if (!event_pairs(event, player) || !event_open_rounds(event))
         return formatted("%s has been withdrawn before the start, and is not paired.", name);
     if (table->is_left_out[player])
@@ -114,7 +116,7 @@ const char *event_words_decision(const Event *event, const Crosstable *table,
     if (decision != event_withdrawal(event, decision->subject) ||
         !event_is_listed(event, decision->subject))
         return NULL;
-    return event_words_withdrawal(event, table, decision->subject);
+    return withdrawal_words(event, table, decision->subject);
 }
 
 const char *event_words_denial(const StoredEvent *stored, const Error *why) {
@@ -209,4 +211,110 @@ const char *event_words_remedy(const HeldUp *game) {
     if (game->holdup.kind != HOLDUP_LATE)
         result = game->holdup.kind == HOLDUP_DISPUTE ? "RESULT" : "0-0";
     return formatted("event rule %s %s %s", game->event, game->match, result);
+}
+
+/* Messages */
+
+const char *event_message_headline(const EventMessage *message) {
+    const char *name = message->stored->event.roster.name;
+    switch (message->news->kind) {
+    case NEWS_OF_START:
+        return formatted("The event %s has begun.", name);
+    case NEWS_OF_RESULT:
+        return formatted(message->news->game_count == 1 ? "A result in %s." : "News from %s.",
+                         name);
+    case NEWS_OF_ROUND:
+        return formatted("A new round in %s.", name);
+    case NEWS_OF_LEAVING:
+        return formatted("You have been withdrawn from the event %s.", name);
+    default:
+        return formatted("The event %s is over.", name);
+    }
+}
+
+static const char *result_words(const Event *event, const Fixture *game, const GameNote *note) {
+    Score score = fixture_score(game);
+    Side first = score == SCORE_BLACK ? BLACK : WHITE;
+    const char *one = short_name(event, game->pairing.players[first]);
+    const char *other = short_name(event, game->pairing.players[opponent(first)]);
+    const char *basis = note->is_won_on_time ? " on time" : "";
+    if (game->decided)
+        basis = game->is_forfeit ? " by forfeit" : " by a ruling";
+    if (score == SCORE_NEITHER)
+        return formatted("%s and %s both lost%s.", one, other, basis);
+    return formatted("%s %s %s%s.", one, score == SCORE_DRAW ? "drew with" : "beat", other, basis);
+}
+
+/* A leaver's forfeits are many, so one sentence on the leaver stands for them. */
+const char *event_message_results(const EventMessage *message) {
+    const Event *event = &message->stored->event;
+    const Crosstable *table = &message->progress->table;
+    const EventNews *news = message->news;
+    AUTO(Names) sentences = {0};
+    const char *words = "";
+    for (unsigned i = 0; i < news->game_count; i++) {
+        const Fixture *game = &table->games[news->games[i]];
+        if (!game->is_forfeit || (news->game_count == 1 && !game->is_annulled))
+            names_add(&sentences,
+                      result_words(event, game, &message->progress->notes[news->games[i]]));
+        FOR_EACH_SIDE (seat) {
+            unsigned player = game->pairing.players[seat];
+            if (game->is_forfeit && event_withdrawal(event, player))
+                names_include(&sentences, withdrawal_words(event, table, player));
+        }
+    }
+    for (size_t i = 0; i < sentences.count && i < MOST_RESULTS; i++)
+        words = formatted("%s%s ", words, sentences.items[i]);
+    if (sentences.count > MOST_RESULTS)
+        return formatted("%sAnd %zu more. ", words, sentences.count - MOST_RESULTS);
+    return words;
+}
+
+static const char *round_words(const Event *event, const Crosstable *table, unsigned round) {
+    const char *games = "";
+    if (!round)
+        return "";
+    for (const Fixture *game = table->games; game < table->games + table->game_count; game++)
+        if (game->pairing.round == round && !fixture_score(game))
+            games = words_list_with(
+                games, formatted("%s v %s", short_name(event, game->pairing.players[WHITE]),
+                                 short_name(event, game->pairing.players[BLACK])));
+    return formatted("Round %u of %u has begun: %s. ", round, table->rounds, games);
+}
+
+const char *event_message_summary(const EventMessage *message) {
+    const Event *event = &message->stored->event;
+    const Crosstable *table = &message->progress->table;
+    EventNewsKind kind = message->news->kind;
+    bool has_points = kind != NEWS_OF_START && kind != NEWS_OF_LEAVING;
+    bool is_whole = kind != NEWS_OF_RESULT && kind != NEWS_OF_ROUND;
+    const char *list = "";
+    for (unsigned i = 0; i < table->placing_count; i++) {
+        Placing row = table->placings[i];
+        if (!is_whole && (row.rank > TOP_RANKS || row.points <= 0))
+            break;
+        if (!is_whole && i == MOST_AT_TOP) {
+            list = words_list_with(list, "and others");
+            break;
+        }
+        const char *name = short_name(event, row.player);
+        list = words_list_with(
+            list, has_points ? formatted("%u. %s (%g)", row.rank, name, row.points) : name);
+    }
+    const char *title = !has_points ? "Players" : is_whole ? "Final standings" : "At the top";
+    return formatted("%s %s%s%s: %s.", event_message_headline(message),
+                     event_message_results(message),
+                     round_words(event, table, message->news->round), title,
+                     list[0]    ? list
+                     : is_whole ? "nobody"
+                                : "nobody yet");
+}
+
+const char *event_message_place(const EventMessage *message, unsigned place) {
+    const Event *event = &message->stored->event;
+    Placing row = message->progress->table.placings[place];
+    return formatted("%u. %s, %g point%s (tiebreak %g)%s", row.rank,
+                     event_player(event, row.player), row.points,
+                     row.points > 0.75 && row.points < 1.25 ? "" : "s", row.tiebreak,
+                     event_withdrawal(event, row.player) ? ", withdrawn" : "");
 }

@@ -1,14 +1,13 @@
-/* How an event stands, in plain sentences without
- * line ends. */
+/* How an event stands, and what guests and channels are told of it, in plain sentences without line
+ * ends. */
 #ifndef CMD_VIEW_EVENT_WORDS_H
 #define CMD_VIEW_EVENT_WORDS_H
 
 #include "cmd/view/words.h"
-#include "store/event/games.h"
+#include "store/event/pending.h"
 
-/* The name of the player with that number in the roster; and the same cut short for a chat. */
+/* The name of the player with that number in the roster. */
 const char *event_player(const Event *event, unsigned player);
-const char *event_player_short(const Event *event, unsigned player);
 
 /* "A round robin of 6, organised by olga. Clock: ..." */
 const char *event_words_terms(const Event *event);
@@ -22,9 +21,6 @@ const char *event_words_absent(const Event *event);
 /* "ben has joined." and its like; NULL for one that is no news by itself. */
 const char *event_words_decision(const Event *event, const Crosstable *table,
                                  const Decision *decision);
-
-/* That the player has been withdrawn, and what becomes of their games. */
-const char *event_words_withdrawal(const Event *event, const Crosstable *table, unsigned player);
 
 /* For a member who has no seat, or cannot have another, from the reason and its hint. */
 const char *event_words_denial(const StoredEvent *stored, const Error *why);
@@ -42,5 +38,27 @@ typedef struct {
 /* Who holds it up, ending in a colon; and the command that settles it, without "grasshopper". */
 const char *event_words_holdup(const HeldUp *game);
 const char *event_words_remedy(const HeldUp *game);
+
+/* A message about an event, which may be only for the sake of our event code. */
+typedef struct {
+    const StoredEvent *stored;
+    const Progress *progress;
+    const EventNews *news;
+    const Buffer *code; /* the event code; or NULL */
+    bool is_for_guest;
+} EventMessage;
+
+/* Its first sentence: "The event cup has begun." */
+const char *event_message_headline(const EventMessage *message);
+
+/* A sentence on each result that it has, with a space after each. */
+const char *event_message_results(const EventMessage *message);
+
+/* One paragraph, with the players, the top of the table or the final places; short enough for any
+ * chat service. */
+const char *event_message_summary(const EventMessage *message);
+
+/* "1. amy, 2.5 points (tiebreak 3)", for each place from 0. */
+const char *event_message_place(const EventMessage *message, unsigned place);
 
 #endif

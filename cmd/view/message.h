@@ -5,7 +5,7 @@
 #ifndef CMD_VIEW_MESSAGE_H
 #define CMD_VIEW_MESSAGE_H
 
-#include "cmd/view/event_message.h"
+#include "cmd/view/event_words.h"
 #include "store/delivery/alert.h"
 #include "store/delivery/delivery.h"
 
