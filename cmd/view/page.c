@@ -53,19 +53,12 @@ static cJSON *step_json(const StoredMatch *match, const Review *review, unsigned
         json_set_text(step, "move", move_text(game->plies[ply - 1].move).text);
     if (!review)
         return step;
-    json_set(step, "chance",
-             report_fraction(moment_chance(&review->moments[ply], report_side(match))));
-    if (review->moments[ply].best.choice.is_draw)
+    const Moment *moment = &review->moments[ply];
+    json_set(step, "chance", report_fraction(moment_chance(moment, report_side(match))));
+    if (moment->best.choice.is_draw)
         json_set_bool(step, "is_draw", true);
-    if (ply > 0 && moment_is_mistake(&review->moments[ply - 1])) {
-        bool turned = review->has_turning_point && review->turning_point == ply - 1;
-        json_set_text(step, "mistake",
-                      formatted("%s%s", report_explanation(&review->moments[ply - 1]),
-                                turned ? " The game turned here." : ""));
-        json_set_text(step, "better", move_text(review->moments[ply - 1].best.choice.move).text);
-        json_set_bool(step, "mattered",
-                      report_is_key_mistake(stored_header(match), review, ply - 1));
-    }
+    if (ply > 0 && moment_is_mistake(moment - 1))
+        report_set_mistake(step, stored_header(match), review, ply - 1);
     return step;
 }
 

@@ -4,8 +4,6 @@
 
 #include "cmd/view/words.h"
 #include "core/engine/why.h"
-#include "core/rules/notation.h"
-#include "core/text/text.h"
 
 enum {
     SHOWN_PLIES = 6, /* of a line that is given in place of a reason */
@@ -54,6 +52,10 @@ const char *report_moves(const Line *line, int first, int end) {
     for (int i = first; i < line->length && i < end; i++)
         moves = formatted("%s%s%s", moves, i > first ? " " : "", move_text(line->moves[i]).text);
     return moves;
+}
+
+static const char *move_of(const Line *line) {
+    return formatted("%s", move_text(line->choice.move).text);
 }
 
 /* What a move does, to follow "It". `phrase` fills in the blanks. */
@@ -147,17 +149,11 @@ static const char *reason_for(const Moment *moment) {
     Why fault = why_bad(position, played, best), missed = why_good(position, best, played);
     if (!missed.kind || (fault.kind && missed.kind != WHY_WINS))
         return sentence(position, played, fault);
-    return formatted("It misses %s, which %s.", move_text(best->choice.move).text,
-                     phrase(position, best, missed));
+    return formatted("It misses %s, which %s.", move_of(best), phrase(position, best, missed));
 }
 
 static const char *verdict_on(const Moment *moment) {
-    return formatted("%s was better: %s.", move_text(moment->best.choice.move).text,
-                     report_fall(moment));
-}
-
-const char *report_explanation(const Moment *moment) {
-    return formatted("%s %s", reason_for(moment), verdict_on(moment));
+    return formatted("%s was better: %s.", move_of(&moment->best), report_fall(moment));
 }
 
 /* A review */
@@ -200,7 +196,8 @@ static double weight_of(const Header *header, const Review *review, unsigned ind
     return moment_loss(moment) + (header_level(header, moment->position.turn) ? 0 : 1);
 }
 
-bool report_is_key_mistake(const Header *header, const Review *review, unsigned index) {
+/* Whether the move at that index is among the three mistakes that mattered most. */
+static bool is_key_mistake(const Header *header, const Review *review, unsigned index) {
     double weight = weight_of(header, review, index);
     unsigned weightier = 0;
     for (unsigned i = 0; i < review->plies; i++) {
@@ -246,11 +243,11 @@ void report_add(Buffer *out, Style style, const Header *header, const Review *re
         const Moment *moment = &review->moments[i];
         if (!moment_is_mistake(moment))
             continue;
-        Buffer *list = report_is_key_mistake(header, review, i) ? &key_mistakes : &others;
+        Buffer *list = is_key_mistake(header, review, i) ? &key_mistakes : &others;
         other_count += list == &others;
         buffer_printf(list, "%5u. ", i + 1);
         text_add_cut(list, header->players[moment->position.turn], NAME_COLUMNS);
-        buffer_printf(list, " played %s.\n", move_text(moment->played.choice.move).text);
+        buffer_printf(list, " played %s.\n", move_of(&moment->played));
         text_add_wrapped(list, INDENT, reason_for(moment), style_width(style));
         text_add_wrapped(list, INDENT, verdict_on(moment), style_width(style));
     }
@@ -269,7 +266,7 @@ void report_add(Buffer *out, Style style, const Header *header, const Review *re
                       plural(other_count));
     if (review->has_turning_point)
         buffer_printf(out, "The game turned at ply %u, with %s.\n", review->turning_point + 1,
-                      move_text(review->moments[review->turning_point].played.choice.move).text);
+                      move_of(&review->moments[review->turning_point].played));
     add_proof(out, review);
 }
 
@@ -286,8 +283,8 @@ void report_set(cJSON *object, const Review *review) {
         cJSON *mistake = cJSON_CreateObject();
         json_set_number(mistake, "ply", i + 1);
         json_set_text(mistake, "seat", side_name(moment->position.turn));
-        json_set_text(mistake, "move", move_text(moment->played.choice.move).text);
-        json_set_text(mistake, "better", move_text(moment->best.choice.move).text);
+        json_set_text(mistake, "move", move_of(&moment->played));
+        json_set_text(mistake, "better", move_of(&moment->best));
         json_set(mistake, "loss", report_fraction(moment_loss(moment)));
         json_set_text(mistake, "why", reason_for(moment));
         json_append(mistakes, mistake);
@@ -295,4 +292,14 @@ void report_set(cJSON *object, const Review *review) {
     json_set(object, "turning_point",
              review->has_turning_point ? cJSON_CreateNumber(review->turning_point + 1)
                                        : cJSON_CreateNull());
+}
+
+void report_set_mistake(cJSON *step, const Header *header, const Review *review, unsigned index) {
+    const Moment *moment = &review->moments[index];
+    bool turned = review->has_turning_point && review->turning_point == index;
+    json_set_text(step, "mistake",
+                  formatted("%s %s%s", reason_for(moment), verdict_on(moment),
+                            turned ? " The game turned here." : ""));
+    json_set_text(step, "better", move_of(&moment->best));
+    json_set_bool(step, "mattered", is_key_mistake(header, review, index));
 }

@@ -36,21 +36,18 @@ const char *report_merit(const Position *position, const Line *line);
 /* What speaks against it, in a sentence that does not give the better move away. */
 const char *report_fault(const Position *position, const Line *line, const Line *better);
 
-/* Why the played move was a mistake, and what was better. */
-const char *report_explanation(const Moment *moment);
-
-/* Whether the move at that index is among the three mistakes that mattered most. */
-bool report_is_key_mistake(const Header *header, const Review *review, unsigned index);
-
 /* The side whose chances a review gives: the user's, or else White. */
 Side report_side(const StoredMatch *match);
 
-/* Those three mistakes, a chart of that side's chances, and where the game turned.
+/* The three mistakes that mattered most, a chart of that side's chances, and where the game turned.
  * With `whole`, it lists the other mistakes too. */
 void report_add(Buffer *out, Style style, const Header *header, const Review *review, Side side,
                 bool whole);
 
 /* Adds "chances", "proven", "mistakes" and "turning_point". */
 void report_set(cJSON *object, const Review *review);
+
+/* For the page: adds "mistake", "better" and "mattered", for the mistake at that index. */
+void report_set_mistake(cJSON *step, const Header *header, const Review *review, unsigned index);
 
 #endif
