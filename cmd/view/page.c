@@ -378,18 +378,17 @@ void link_add_table(Buffer *out, const Link *link, const Event *event, const Pro
 
 void link_add_removal(Buffer *out, const StoredMatch *match, LinkKind kind,
                       const Settings *settings) {
-    static const char *const outdated[] = {"seat",   "standing", "over",  "terms",
-                                           "offers", "deadline", "paused"};
     cJSON *state = match_state(match, kind, settings, (Detail){.plies = 1});
-    for (size_t i = 0; i < COUNT_OF(outdated); i++)
-        cJSON_DeleteItemFromObjectCaseSensitive(state, outdated[i]);
-    json_set_text(state, "standing", "The host has put this match away.");
-    json_set_bool(state, "removed", true);
-    json_set_bool(state, "over", true);
-    json_set_text(state, "terms", "");
-    cJSON_AddArrayToObject(state, "offers");
-    json_set_number(state, "deadline", 0);
-    json_set_number(state, "paused", 0);
+    AUTO_JSON cJSON *changes = json_parse(
+        "{\"standing\": \"The host has put this match away.\", \"removed\": true, \"over\": true, "
+        "\"terms\": \"\", \"offers\": [], \"deadline\": 0, \"paused\": 0}",
+        IGNORED);
+    const cJSON *change;
+    cJSON_DeleteItemFromObjectCaseSensitive(state, "seat");
+    cJSON_ArrayForEach (change, changes) {
+        cJSON_DeleteItemFromObjectCaseSensitive(state, change->string);
+        json_set(state, change->string, cJSON_Duplicate(change, true));
+    }
     buffer_add(out, signed_text(&match->links[kind], state));
 }
 
