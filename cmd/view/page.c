@@ -410,16 +410,15 @@ static cJSON *open_signed_text(const Link *link, const char *text) {
         return NULL;
     if (!link_decrypt(&plain, &link->secret, FOR_STATES, posted, length))
         buffer_add_bytes(&plain, posted, length);
-    if (plain.length <= crypto_sign_BYTES)
-        return NULL;
-    const uint8_t *signature = (const uint8_t *)plain.data, *packed = signature + crypto_sign_BYTES;
-    length = plain.length - crypto_sign_BYTES;
-    if (crypto_sign_verify_detached(signature, packed, length, signer_of(link).public) != 0)
+    uint8_t packed[MAX_RELAYED_BYTES];
+    unsigned long long packed_length;
+    if (crypto_sign_open(packed, &packed_length, (const uint8_t *)plain.data, plain.length,
+                         signer_of(link).public) != 0)
         return NULL;
 
     uLongf size = MEGABYTE;
     AUTO_FREE char *json = xmalloc(size + 1);
-    if (uncompress((Bytef *)json, &size, packed, length) != Z_OK)
+    if (uncompress((Bytef *)json, &size, packed, (uLong)packed_length) != Z_OK)
         return NULL;
     json[size] = '\0';
     return json_parse(json, IGNORED);
