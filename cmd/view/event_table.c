@@ -165,15 +165,14 @@ void event_screen_add_holdups(Buffer *out, Style style, const StoredEvent *store
                               const Progress *progress) {
     for (unsigned i = 0; i < progress->table.game_count; i++) {
         const GameNote *note = &progress->notes[i];
-        HeldUp game = {note->holdup, stored->name, note->name};
+        const unsigned *players = progress->table.games[i].pairing.players;
         if (!note->holdup.kind)
             continue;
-        FOR_EACH_SIDE (seat)
-            game.players[seat] =
-                event_player(&stored->event, progress->table.games[i].pairing.players[seat]);
-        style_add_sentence(out, style, "%s", event_words_holdup(&game));
-        buffer_printf(out, "  %s%s\n", style.at_prompt ? "" : "grasshopper ",
-                      event_words_remedy(&game));
+        HoldupWords words = event_words_holdup(note->holdup, stored->name, note->name,
+                                               event_player(&stored->event, players[WHITE]),
+                                               event_player(&stored->event, players[BLACK]));
+        style_add_sentence(out, style, "%s", words.problem);
+        buffer_printf(out, "  %s%s\n", style.at_prompt ? "" : "grasshopper ", words.remedy);
     }
 }
 

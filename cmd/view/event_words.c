@@ -186,31 +186,36 @@ Names event_words_notes(const Event *event, const Progress *progress, bool with_
 
 /* Games that wait for the organiser */
 
-const char *event_words_holdup(const HeldUp *game) {
-    Side seat = (Side)game->holdup.seat;
-    const char *late = game->players[seat], *other = game->players[opponent(seat)];
-    if (game->holdup.kind == HOLDUP_DISPUTE)
-        return formatted("%s and %s disagree about their game. To settle it:", late, other);
-    if (game->holdup.kind == HOLDUP_UNBEGUN)
-        return formatted(
-            "%s and %s hold up %s, since neither has begun their game. To give both a loss:", late,
-            other, game->event);
-    if (game->holdup.kind == HOLDUP_LATE)
-        return formatted("%s holds up %s, and no claim has ended the wait. To give %s the win:",
-                         late, game->event, other);
-    return formatted(
-        "%s holds up %s, and no claim has ended the wait. To take them out of it for good:", late,
-        game->event);
-}
+static const HoldupWords holdups[HOLDUP_KIND_COUNT] = {
+    [HOLDUP_DISPUTE] = {"{late} and {other} disagree about their game. To settle it:",
+                        "event rule {event} {match} RESULT"},
+    [HOLDUP_UNBEGUN] = {"{late} and {other} hold up {event}, since neither has begun their game. "
+                        "To give both a loss:",
+                        "event rule {event} {match} 0-0"},
+    [HOLDUP_LATE] =
+        {"{late} holds up {event}, and no claim has ended the wait. To give {other} the win:",
+         "event rule {event} {match} {loss}"},
+    [HOLDUP_SILENT] = {"{late} holds up {event}, and no claim has ended the wait. To take them out "
+                       "of it for good:",
+                       "event withdraw {event} {quoted}"},
+};
 
-const char *event_words_remedy(const HeldUp *game) {
-    const char *result = game->holdup.seat == WHITE ? "0-1" : "1-0";
-    if (game->holdup.kind == HOLDUP_SILENT)
-        return formatted("event withdraw %s %s", game->event,
-                         words_for_shell(game->players[game->holdup.seat]));
-    if (game->holdup.kind != HOLDUP_LATE)
-        result = game->holdup.kind == HOLDUP_DISPUTE ? "RESULT" : "0-0";
-    return formatted("event rule %s %s %s", game->event, game->match, result);
+HoldupWords event_words_holdup(Holdup holdup, const char *event, const char *match,
+                               const char *white, const char *black) {
+    bool is_white = holdup.seat == WHITE;
+    const char *late = is_white ? white : black;
+    Escape blanks[] = {
+        {"{late}", late},
+        {"{quoted}", words_for_shell(late)},
+        {"{other}", is_white ? black : white},
+        {"{loss}", is_white ? "0-1" : "1-0"},
+        {"{event}", event},
+        {"{match}", match},
+        {0},
+    };
+    HoldupWords words = holdups[holdup.kind];
+    return (HoldupWords){words_replaced(words.problem, blanks),
+                         words_replaced(words.remedy, blanks)};
 }
 
 /* Messages */

@@ -29,15 +29,15 @@ const char *event_words_denial(const StoredEvent *stored, const Error *why);
  * for comes first, starting with the longest wait. The caller releases the result. */
 Names event_words_notes(const Event *event, const Progress *progress, bool with_delays);
 
-/* A game that waits for the organiser, with the names that this store has for it. */
+/* What is said of a game that waits for the organiser. */
 typedef struct {
-    Holdup holdup;
-    const char *event, *match, *players[2];
-} HeldUp;
+    const char *problem; /* who holds it up, ending in a colon */
+    const char *remedy;  /* the command that settles it, without "grasshopper" */
+} HoldupWords;
 
-/* Who holds it up, ending in a colon; and the command that settles it, without "grasshopper". */
-const char *event_words_holdup(const HeldUp *game);
-const char *event_words_remedy(const HeldUp *game);
+/* It is given the names that this store has for the event, the match and the players. */
+HoldupWords event_words_holdup(Holdup holdup, const char *event, const char *match,
+                               const char *white, const char *black);
 
 /* A message about an event, which may be only for the sake of our event code. */
 typedef struct {

@@ -183,11 +183,9 @@ static const char *alert_summary(const StoredMatch *match, AlertKind alert, cons
     const Header *header = stored_header(match);
     if (alert == ALERT_HOLDUP) {
         const EventNotes *event = &match->ledger.event;
-        HeldUp game = {event->holdup,
-                       event->name,
-                       match->name,
-                       {header->players[WHITE], header->players[BLACK]}};
-        return formatted("%s grasshopper %s", event_words_holdup(&game), event_words_remedy(&game));
+        HoldupWords words = event_words_holdup(event->holdup, event->name, match->name,
+                                               header->players[WHITE], header->players[BLACK]);
+        return formatted("%s grasshopper %s", words.problem, words.remedy);
     }
     const char *other = header->players[opponent(stored_seat(match))];
     if (alert == ALERT_INVITATION)
