@@ -468,13 +468,11 @@ static bool has_reason(const Import *import, Reason reason) {
 
 /* A game that the moves do not finish was ended by the players, or by an organiser. */
 static bool play_ending(Import *import, Score *ruling, Error *error) {
-    static const char *const scores[] = {
-        [SCORE_NONE] = "*", [SCORE_WHITE] = "1-0", [SCORE_BLACK] = "0-1", [SCORE_DRAW] = "1/2-1/2"};
     Game *game = &import->game;
     const char *result = find_result(import, error);
     if (!result)
         return false;
-    int score = find_word(result, scores, COUNT_OF(scores));
+    int score = find_word(result, record_scores, SCORE_COUNT);
     Side loser = score == SCORE_WHITE ? BLACK : WHITE;
     if (score < 0)
         return FAIL(error, ERR_BAD_INPUT, "a result is 1-0, 0-1, 1/2-1/2 or *, not '%.20s'",
@@ -487,7 +485,7 @@ static bool play_ending(Import *import, Score *ruling, Error *error) {
         return true;
     if (game_is_over(game))
         return FAIL(error, ERR_BAD_INPUT, "the result is given as '%.20s', but the moves end in %s",
-                    result, record_result(game));
+                    result, record_scores[game_score(game)]);
     if (score == SCORE_DRAW)
         return add(import, (Entry){WHITE, .kind = ENTRY_DRAW_OFFER}, error) &&
                add(import, (Entry){BLACK, .kind = ENTRY_DRAW_ACCEPT}, error);

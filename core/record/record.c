@@ -19,10 +19,11 @@ static void add_tag(Buffer *out, const char *name, const char *value) {
     buffer_add(out, "]\n");
 }
 
-const char *record_result(const Game *game) {
-    static const char *const results[] = {[WHITE] = "1-0", [BLACK] = "0-1", [NOBODY] = "1/2-1/2"};
-    return game->phase == PHASE_FINISHED ? results[game->winner] : "*";
-}
+const char *const record_scores[SCORE_COUNT] = {[SCORE_NONE] = "*",
+                                                [SCORE_WHITE] = "1-0",
+                                                [SCORE_BLACK] = "0-1",
+                                                [SCORE_DRAW] = "1/2-1/2",
+                                                [SCORE_NEITHER] = "*"};
 
 static void add_tags(Buffer *out, const Header *header, const Game *game) {
     int checkers = position_checkers(&header->start, WHITE);
@@ -37,7 +38,7 @@ static void add_tags(Buffer *out, const Header *header, const Game *game) {
         add_tag(out, "Position", position_text(&header->start).text);
     else if (checkers != MAX_CHECKERS)
         buffer_printf(out, "[Checkers \"%d\"]\n", checkers);
-    add_tag(out, "Result", record_result(game));
+    add_tag(out, "Result", record_scores[game_score(game)]);
     if (game->phase == PHASE_FINISHED)
         add_tag(out, "Reason", reason_name(game->reason));
 }
@@ -54,5 +55,5 @@ void record_write(Buffer *out, const Match *match, const Game *game) {
         if (remark)
             add_enclosed(out, '{', remark, '}');
     }
-    buffer_printf(out, "\n%s\n", record_result(game));
+    buffer_printf(out, "\n%s\n", record_scores[game_score(game)]);
 }

@@ -14,7 +14,7 @@ enum { MAX_RECORD_BYTES = MEGABYTE };
 void record_write(Buffer *out, const Match *match, const Game *game);
 
 /* "1-0", "0-1", "1/2-1/2" or "*". */
-const char *record_result(const Game *game);
+extern const char *const record_scores[SCORE_COUNT];
 
 /* Reads a record, a list of moves, or the history that `log` prints.
  * `match` is a local one without entries. The record's tags amend its header, and the moves become
