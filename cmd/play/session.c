@@ -120,8 +120,7 @@ static bool note_match(App *app, StoredMatch *match, void *context) {
  * that wait for the user. */
 static bool tell_news(News *news, const Names *names) {
     App *app = news->session->app;
-    bool ok = names ? pick_each_of(app, names, PICK_QUIETLY, note_match, news)
-                    : pick_each(app, PICK_QUIETLY, note_match, news);
+    bool ok = pick_each_of(app, names, PICK_QUIETLY, note_match, news);
     if (ok && news->has_waiting) {
         agenda_sort(&news->agenda);
         app_print(app, "Waiting for you:\n");
