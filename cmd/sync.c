@@ -59,7 +59,7 @@ static bool add_if_pending(App *app, StoredMatch *match, void *context) {
     AUTO(Txn) txn = {0};
     if (!delivery_renew(match) && !delivery_is_pending(match))
         return true;
-    if (!txn_open(&txn, &app->store, match, &app->error))
+    if (!app_open(app, &txn, match))
         return false;
     delivery_renew(match);
     sync_add_sending(sync, match);
@@ -101,7 +101,7 @@ static bool send_one(App *app, StoredMatch *match, Sync *sync) {
         return false;
     if (app_has(app, OPT_AGAIN)) {
         Txn txn;
-        bool opened = txn_open(&txn, &app->store, match, &app->error);
+        bool opened = app_open(app, &txn, match);
         delivery_send_again(match);
         if (!txn_close(&txn, match, opened, &app->error))
             return false;

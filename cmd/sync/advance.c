@@ -20,7 +20,7 @@ static bool answer_once(App *app, StoredMatch *match, Due *done) {
     if (level && !think_as_level(app, &(Args){0}, level, game_position(&match->game), &choice))
         return false;
     Entry entry = computer_entry(match, choice.move, choice.score);
-    bool ok = txn_open(&txn, &app->store, match, &app->error);
+    bool ok = app_open(app, &txn, match);
     entry.time = txn.now;
     if (ok && stored_is_live(match) && counts_equal(seen, stored_counts(match))) {
         ok = txn_add(&txn, match, entry, &app->error);
@@ -55,7 +55,7 @@ static bool save_if_due(App *app, StoredMatch *match, Due allowed, Due *done) {
     Txn txn;
     if (!match_due(match, &app->settings, allowed))
         return true;
-    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    bool opened = app_open(app, &txn, match);
     return act_close(app, &txn, match, opened, allowed, done);
 }
 
@@ -78,7 +78,7 @@ static bool advance_game(App *app, StoredMatch *match, Advance how, Due *done) {
 /* Leaves `next` as {0} where another command has been quicker. */
 static bool start_next_game(App *app, StoredMatch *match, StoredMatch *next) {
     AUTO(Txn) txn = {0};
-    if (!txn_open(&txn, &app->store, match, &app->error))
+    if (!app_open(app, &txn, match))
         return false;
     if (stored_owes_next_game(match) && !next_game_start(&txn, match, next, &app->error))
         return false;

@@ -80,14 +80,14 @@ static bool is_listened_to(Store *store, const char *person, const Route *topic)
 }
 
 static bool reaches_them(App *app, const StoredMatch *match, const Route *route) {
-    RouteText spec = route_shared_spec(route);
-    bool is_theirs = same_text(spec.text, match->ledger.reply.asked.text);
+    const ReplyRoutes *reply = &match->ledger.reply;
+    bool is_theirs = route_is_shared_as(route, reply->asked);
     if (route_type(route)->target == TARGET_TOPIC)
-        return (is_theirs || same_text(spec.text, match->ledger.reply.shared.text)) &&
+        return (is_theirs || route_is_shared_as(route, reply->shared)) &&
                is_listened_to(&app->store, person_name(match), route);
-    bool is_whole_in_chat = route_type(route)->is_chat && (stored_header(match)->invited_key[0] ||
-                                                           !match->ledger.reply.shared.text[0] ||
-                                                           !delivery_hides_reply(match, route));
+    bool is_whole_in_chat = route_type(route)->is_chat &&
+                            (stored_header(match)->invited_key[0] || !reply->shared.text[0] ||
+                             !delivery_hides_reply(match, route));
     return route_has_files(route) || is_whole_in_chat || is_theirs;
 }
 
@@ -280,7 +280,7 @@ static bool tell_of_address(App *app, StoredMatch *match, void *context) {
     Txn txn;
     if (!own_address_is_news_to(news->addresses, match))
         return true;
-    bool ok = txn_open(&txn, &app->store, match, &app->error);
+    bool ok = app_open(app, &txn, match);
     if (ok && own_address_is_news_to(news->addresses, match))
         ok = own_address_tell(&txn, match, news->addresses, &app->error);
     if (txn_close(&txn, match, ok, &app->error))
@@ -306,8 +306,7 @@ bool new_address_tell(App *app) {
     if (news.count > 0)
         app_print(app, "A remark tells of your new address in %u match%s.\n", news.count,
                   news.count == 1 ? "" : "es");
-    return has_told_all && txn_begin(&txn, &app->store, &app->error) &&
-           own_addresses_save(&txn, &own, &app->error);
+    return has_told_all && app_begin(app, &txn) && own_addresses_save(&txn, &own, &app->error);
 }
 
 /* What has been advanced */
@@ -357,7 +356,7 @@ static void tell_standing(App *app, const StoredMatch *match, bool is_reminder) 
     if (is_reminder && !game_deadline(game))
         line = formatted("%s Nothing has happened for %s.", line,
                          words_span(time_now() - stored_last_change(match)));
-    style_add_sentence(&app->out, app->style, "%s", line);
+    app_say(app, "%s", line);
     screen_add_advice(&app->out, app->style, match);
 }
 

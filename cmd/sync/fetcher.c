@@ -219,7 +219,7 @@ static bool note_loss(App *app, const Watched *watched, const Loss *loss) {
     AUTO(Txn) txn = {0};
     StoredEvent event;
     LastWord word;
-    if (!txn_begin(&txn, &app->store, &app->error))
+    if (!app_begin(app, &txn))
         return false;
     if (watched->kind == OF_MATCH)
         return note_loss_in_match(app, &txn, watched->owner, loss);

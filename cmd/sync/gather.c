@@ -79,7 +79,7 @@ bool fetch_note_read(App *app, StoredMatch *match, void *sync) {
     /* Trying it on this copy first spares most matches the lock. */
     if (!note_in_match(sync, match))
         return true;
-    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    bool opened = app_open(app, &txn, match);
     note_in_match(sync, match);
     if (!txn_close(&txn, match, opened, &app->error))
         app_complain(app);
@@ -98,8 +98,7 @@ static bool note_whole_store(Sync *sync) {
         return true;
     if (app->status == STATUS_STORE || !sync_has_read_all(sync))
         return pick_each(app, PICK_AS_STORED | PICK_QUIETLY, fetch_note_read, sync);
-    return txn_begin(&txn, &app->store, &app->error) &&
-           store_save_last_fetch(&app->store, sync->started, &app->error);
+    return app_begin(app, &txn) && store_save_last_fetch(&app->store, sync->started, &app->error);
 }
 
 /* Fetching */

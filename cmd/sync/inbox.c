@@ -171,7 +171,7 @@ static bool apply_and_tell(Incoming *incoming, const InboxKind *kind, const char
     Inbox *inbox = incoming->inbox;
     StoredMatch *match = &incoming->match;
     Error *error = incoming->error;
-    if (!txn_begin(&incoming->txn, &inbox->app->store, error))
+    if (!app_begin(inbox->app, &incoming->txn))
         return false;
     if (!load_match(incoming, id) && !(kind->takes_unknown_match && error->code == ERR_NO_MATCH))
         return false;

@@ -107,11 +107,10 @@ static bool check_link(App *app, const Link *link) {
     Route states = link_route(link, TOPIC_STATES);
     if (ntfy_test_without_login(&post, &states, &(Outcome){0}))
         return true;
-    error_set(&app->error, ERR_BAD_SETTING,
-              "the relay %.300s wants a login, which a link's page does not have",
-              link_public_relay(link).text);
-    return FAIL_HINT(&app->error,
-                     "on the server, run: ntfy access everyone 'grasshopper-*' read-write");
+    return app_refuse(app, ERR_BAD_SETTING,
+                      formatted("the relay %.300s wants a login, which a link's page does not have",
+                                link_public_relay(link).text),
+                      "on the server, run: ntfy access everyone 'grasshopper-*' read-write");
 }
 
 bool link_sender_set_up(App *app, LinkKind kind, const char *subject, Link *link) {
@@ -234,7 +233,7 @@ static bool restart_clock(App *app, StoredMatch *match, void *context) {
     Txn txn;
     if (seat_of_link_subject(match, guest) == NOBODY)
         return true;
-    bool opened = txn_open(&txn, &app->store, match, &app->error);
+    bool opened = app_open(app, &txn, match);
     bool begins_anew = opened && linked_note_lost_taps(match, guest);
     if (!txn_close(&txn, match, opened, &app->error))
         return false;
@@ -253,7 +252,7 @@ static bool restart_clocks(App *app, LinkKind kind, const char *subject) {
 static bool revoke_link(App *app, LinkKind kind, const char *subject) {
     AUTO(Txn) txn = {0};
     Link link;
-    if (!txn_begin(&txn, &app->store, &app->error))
+    if (!app_begin(app, &txn))
         return false;
     bool is_sound = link_load(&app->store, kind, subject, &link, &app->error);
     if (!is_sound && app->error.code != ERR_DAMAGED)

@@ -6,7 +6,6 @@
 #include "cmd/transport/transfer.h"
 #include "core/text/text.h"
 #include "store/delivery/backoff.h"
-#include "store/match/txn.h"
 
 #define TEXT_VARIABLE "GRASSHOPPER_TEXT"
 

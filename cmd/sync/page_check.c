@@ -3,7 +3,6 @@
 #include "cmd/transport/http.h"
 #include "cmd/transport/post.h"
 #include "cmd/view/page.h"
-#include "store/match/txn.h"
 
 /* Returns 0 where it finds no page of ours, and `outcome` then has the reason. */
 static unsigned fetch_edition(App *app, Outcome *outcome) {
@@ -24,7 +23,7 @@ static unsigned fetch_edition(App *app, Outcome *outcome) {
 static bool note_in_links(App *app, bool is_new) {
     AUTO(Txn) txn = {0};
     Links links = {0};
-    bool ok = txn_begin(&txn, &app->store, &app->error);
+    bool ok = app_begin(app, &txn);
     (void)links_load(&app->store, &links, IGNORED);
     FOR_EACH (link, &links) {
         if (link->readable)
@@ -56,11 +55,9 @@ bool page_check_for_link(App *app) {
             outcome.error.message);
         return true;
     }
-    error_set(
-        &app->error, ERR_BAD_SETTING,
-        "the page at link.page is from an earlier release, and cannot show this one's boards");
-    return FAIL_HINT(
-        &app->error,
+    return app_refuse(
+        app, ERR_BAD_SETTING,
+        "the page at link.page is from an earlier release, and cannot show this one's boards",
         "publish what 'grasshopper link --page' prints in its place; links stay the same");
 }
 

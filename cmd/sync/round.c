@@ -14,7 +14,7 @@ static bool migrate_handled_mails(App *app, const StoredMatch *match) {
     AUTO(Txn) txn = {0};
     if (!handled_is_only_a_cursor(&app->store, &match->copy.id))
         return true;
-    return txn_begin(&txn, &app->store, &app->error) &&
+    return app_begin(app, &txn) &&
            handled_copy_from_cursor(&app->store, &match->copy.id, &app->error);
 }
 

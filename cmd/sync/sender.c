@@ -54,12 +54,11 @@ static bool try_once(Sender *sender, const OutletKind *kind, void *outlet, Outco
 
 /* Loads the outlet's subject afresh, and notes the result in it, unless that is NULL. */
 static bool update(Sender *sender, const OutletKind *kind, void *outlet, const SendResult *result) {
-    Store *store = sender->post.store;
-    Error *error = &sender->sync->app->error;
+    App *app = sender->sync->app;
     AUTO(Txn) txn = {0};
-    bool opened = kind->open ? kind->open(&txn, store, outlet, error)
-                             : txn_open(&txn, store, &sender->match, error);
-    return opened && (!result || kind->note(&txn, outlet, result, error));
+    bool opened = kind->open ? kind->open(&txn, &app->store, outlet, &app->error)
+                             : app_open(app, &txn, &sender->match);
+    return opened && (!result || kind->note(&txn, outlet, result, &app->error));
 }
 
 /* `tried` is when the route had last failed before we waited for the job. If it has failed for

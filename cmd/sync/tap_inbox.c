@@ -225,7 +225,7 @@ static bool apply_state(Incoming *incoming, void *item) {
 static bool revoke_again(App *app, const Link *link) {
     AUTO(Txn) txn = {0};
     Link present;
-    if (!txn_begin(&txn, &app->store, &app->error) ||
+    if (!app_begin(app, &txn) ||
         !link_load(&app->store, link->kind, link->subject, &present, &app->error))
         return false;
     if (!same_text(present.secret.text, link->secret.text))
