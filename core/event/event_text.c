@@ -103,14 +103,10 @@ bool event_add_player(Event *event, Decision decision, EntrantKind kind, const c
     return event_decide(event, decision, error);
 }
 
-static bool is_same_entrant(const Entrant *a, const Entrant *b) {
-    return a->kind == b->kind && same_text(a->name, b->name);
-}
-
 /* Whether the players of one are the first of the other's. */
 static bool have_same_players(const Roster *a, const Roster *b) {
     for (unsigned player = 0; player < a->count && player < b->count; player++)
-        if (!is_same_entrant(&a->entrants[player], &b->entrants[player]))
+        if (!same_text(entrant_text(&a->entrants[player]), entrant_text(&b->entrants[player])))
             return false;
     return true;
 }
@@ -166,24 +162,24 @@ bool event_merge(Event *event, const Event *other, Error *error) {
 
 /* Reading */
 
-static bool parse_entrant(const char *text, Entrant *entrant) {
-    char word[12];
-    if (!scan_spaced_word(&text, word, sizeof word))
-        return false;
+#define UNREADABLE_LINE "a line of the roster cannot be read"
+
+/* Adds the player of a text from entrant_text. */
+static bool parse_entrant(Roster *roster, const char *text, Error *error) {
+    char word[12] = "";
+    scan_spaced_word(&text, word, sizeof word);
     int kind = find_word(word, entrant_kind_names, ENTRANT_KIND_COUNT);
-    entrant->kind = (EntrantKind)kind;
-    return kind >= 0 && COPY_TEXT(entrant->name, text);
+    if (kind < 0 || strlen(text) >= PLAYER_SIZE)
+        return FAIL(error, ERR_DAMAGED, UNREADABLE_LINE);
+    return roster_add(roster, (EntrantKind)kind, text, error);
 }
 
 /* An organiser who has restored a backup may add the same player twice. */
 static bool parse_added_player(Roster *roster, unsigned player, const char *text) {
-    Entrant entrant;
-    if (!parse_entrant(text, &entrant))
-        return false;
     if (player < roster->count)
-        return is_same_entrant(&roster->entrants[player], &entrant);
+        return same_text(text, entrant_text(&roster->entrants[player]));
     roster->added++;
-    return roster_add(roster, entrant.kind, entrant.name, IGNORED);
+    return parse_entrant(roster, text, IGNORED);
 }
 
 /* The highest subject, counted from 1, and the highest value of each kind of decision. A kind
@@ -255,12 +251,11 @@ static bool parse_line(Event *event, const char *line, Error *error) {
         if (scan_spaced_word(&line, word, sizeof word))
             return header_set(&roster->terms, word, line, error);
     } else if (scan_text(&line, "player ")) {
-        Entrant entrant;
-        if (roster->added == 0 && parse_entrant(line, &entrant))
-            return roster_add(roster, entrant.kind, entrant.name, error);
+        if (roster->added == 0)
+            return parse_entrant(roster, line, error);
     } else if (parse_setting(roster, line))
         return true;
-    return FAIL(error, ERR_DAMAGED, "a line of the roster cannot be read");
+    return FAIL(error, ERR_DAMAGED, UNREADABLE_LINE);
 }
 
 /* Decisions are sorted as they are read, and their text must be readable in that order too. */
