@@ -74,8 +74,6 @@ static bool remove_event(App *app, StoredEvent *stored) {
             "%s is put away, and nobody has been told. Any games of it stay, "
             "and receiving its code again brings it back.",
             stored->name);
-    app_reply(app, cJSON_CreateObject());
-    json_set_text(app->reply, "event", stored->name);
     return true;
 }
 
@@ -158,5 +156,9 @@ bool cmd_event(App *app) {
     bool is_named = verb->run == event_new
                         ? take_name(app, name, &stored)
                         : stored_event_find(&app->store, name, &stored, &app->error);
-    return is_named && verb->run(app, &stored);
+    if (!is_named)
+        return false;
+    app_reply(app, cJSON_CreateObject());
+    json_set_text(app->reply, "event", stored.name);
+    return verb->run(app, &stored);
 }

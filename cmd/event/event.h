@@ -1,5 +1,6 @@
 /* The verbs of `event`, and what they all need. Each is given the event that the command names, as
- * it has been loaded; the words that are left are its own. Settings have been loaded. */
+ * it has been loaded; the words that are left are its own. Settings have been loaded, and the
+ * reply names the event. */
 #ifndef CMD_EVENT_EVENT_H
 #define CMD_EVENT_EVENT_H
 

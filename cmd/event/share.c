@@ -94,8 +94,6 @@ bool event_export(App *app, StoredEvent *stored) {
         return false;
     if (path && !export_write(path, out, &app->error))
         return false;
-    app_reply(app, cJSON_CreateObject());
-    json_set_text(app->reply, "event", stored->name);
     json_set_text(app->reply, "format", as_page ? "html" : "csv");
     json_set_text(app->reply, "text", app->out.data);
     app->is_verbatim = !path;
@@ -140,8 +138,6 @@ static bool show_link(App *app, const StoredEvent *stored, const Link *link) {
 bool event_link(App *app, StoredEvent *stored) {
     AUTO(Sync) sync = {app};
     Link link;
-    app_reply(app, cJSON_CreateObject());
-    json_set_text(app->reply, "event", stored->name);
     if (app_has(app, OPT_REVOKE))
         return link_revoke_and_tell(app, LINK_WATCH, stored->event.id.text);
     if (!stored_event_takes_part(stored))
