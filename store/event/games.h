@@ -55,7 +55,6 @@ typedef struct {
  * the organiser opens the next round once the last is over. The event has been opened in `txn`. */
 bool reconcile_event(Txn *txn, StoredEvent *stored, Reconciled *reconciled, Error *error);
 void reconciled_release(Reconciled *reconciled);
-#define RELEASE_Reconciled reconciled_release
 
 /* Takes a route that the event no longer has off its games. */
 bool reconcile_drop_route(Txn *txn, const StoredEvent *stored, const Route *route, Error *error);

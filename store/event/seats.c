@@ -112,13 +112,13 @@ static bool is_outdated(const Event *event, const char *name, const EventCode *c
                                   (refusal && code->time <= refusal->time));
 }
 
-/* Returns false. */
+/* Records the refusal of a request that is not outdated, and returns false. One who has a seat gets
+ * a new refusal each time, since its date is what outdates their request. */
 static bool refuse(Event *event, const char *name, const EventCode *code) {
     Decision refusal = {DECISION_REFUSE, .value = event_request_tag(&code->key, name),
                         .time = code->time};
-    const Decision *earlier = event_refusal(event, &code->key, name);
-    bool is_known = earlier && (event_member_with(event, &code->key) == NO_ENTRANT ||
-                                code->time <= earlier->time);
+    bool is_known = event_refusal(event, &code->key, name) &&
+                    event_member_with(event, &code->key) == NO_ENTRANT;
     if (!is_known && event->decision_count < MAX_JOININGS)
         (void)event_decide(event, refusal, IGNORED); /* there is room for it */
     return false;
