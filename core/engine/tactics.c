@@ -5,7 +5,7 @@
 enum { NEVER = 100 };
 
 static ALWAYS_INLINE Points home_singles(const Position *position, Side side) {
-    return position->held[side] & ~position->walls & quadrant_points(HOME_QUADRANT);
+    return singles_of(position, side) & quadrant_points(HOME_QUADRANT);
 }
 
 /* The side's checkers that stand six points behind one of its singles at home. */

@@ -35,33 +35,30 @@ static bool can_enter(const Position *position, Side side) {
     return position_targets(position, side, BAR);
 }
 
-static Points singles(const Position *position, Side side) {
-    return position->held[side] & ~position->walls;
-}
-
 static bool has_home_single(const Position *position, Side side, int point) {
-    return is_home(point) && (singles(position, side) & point_bit(point));
+    return is_home(point) && (singles_of(position, side) & point_bit(point));
 }
 
 static bool builds(const Position *position, Move move) {
-    return singles(position, position->turn) & point_bit(move.to);
+    return singles_of(position, position->turn) & point_bit(move.to);
 }
 
 /* The points short of home from which the side can advance. */
 static Points advancers(const Position *position, Side side) {
-    return position->held[side] & ~quadrant_points(HOME_QUADRANT) &
+    return travellers(position, side) &
            (position_runners(position) | position_builders(position, side));
 }
 
 Points why_stuck_singles(const Position *position, Side side) {
-    return singles(position, side) & ~quadrant_points(HOME_QUADRANT) & ~advancers(position, side);
+    return singles_of(position, side) & ~quadrant_points(HOME_QUADRANT) &
+           ~advancers(position, side);
 }
 
 /* Counts the side's singles behind the wall that are stuck in one position, and have a move in the
  * other. */
 static int count_freed(const Position *stuck, const Position *free, Side side, int wall) {
     Points behind = point_bit(wall) - 1;
-    return count_points(behind & why_stuck_singles(stuck, side) & singles(free, side) &
+    return count_points(behind & why_stuck_singles(stuck, side) & singles_of(free, side) &
                         advancers(free, side));
 }
 

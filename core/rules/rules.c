@@ -32,19 +32,13 @@ static inline Points entries(const Position *position, Side side) {
 
 /* The points to which `side` could advance from `from`, a point of 1-18 that it holds. */
 static inline Points advances(const Position *position, Side side, int from) {
-    Points singles = position->held[side] & ~position->walls;
     Points targets = (quadrant_points(quadrant_of(from) + 1) & empty_points(position)) |
-                     (singles & point_bit(from + QUADRANT_SIZE));
+                     (singles_of(position, side) & point_bit(from + QUADRANT_SIZE));
     if (position->walls & point_bit(from))
         return targets;
     Points walls_ahead = position->walls >> from << from;
     Points before_first_wall = (walls_ahead & -walls_ahead) - 1; /* all points if there is none */
     return targets & before_first_wall;
-}
-
-/* The points of 1-18 that `side` holds. */
-static inline Points travellers(const Position *position, Side side) {
-    return position->held[side] & ~quadrant_points(HOME_QUADRANT);
 }
 
 static ALWAYS_INLINE Points list_targets(const Position *position, Side side, int from) {
@@ -74,7 +68,7 @@ static inline Points behind(Points walls) {
 }
 
 static ALWAYS_INLINE Points builders(const Position *position, Side side) {
-    Points walls = position->walls, singles = position->held[side] & ~walls;
+    Points walls = position->walls, singles = singles_of(position, side);
     return position->held[side] & (walls | ~behind(walls)) & singles >> QUADRANT_SIZE;
 }
 
@@ -97,7 +91,7 @@ Points position_runners(const Position *position) {
 /* How many moves `side` has, passing apart, counted a quadrant at a time. */
 static ALWAYS_INLINE int mobility(const Position *position, Side side) {
     Points walls = position->walls, tops = position->held[side] & walls,
-           singles = position->held[side] & ~walls;
+           singles = singles_of(position, side);
     int count = count_points(entries(position, side) | home_walls(position, side)) +
                 count_points(builders(position, side));
 #pragma GCC unroll 3

@@ -84,6 +84,15 @@ static inline int count_checkers(const Position *position, Side side, Points poi
     return count_points(held) + count_points(held & position->walls);
 }
 
+static inline Points singles_of(const Position *position, Side side) {
+    return position->held[side] & ~position->walls;
+}
+
+/* The points of 1-18 that the side holds. */
+static inline Points travellers(const Position *position, Side side) {
+    return position->held[side] & ~quadrant_points(HOME_QUADRANT);
+}
+
 /* The side's walls in 19-24, which it can bear off. */
 static inline Points home_walls(const Position *position, Side side) {
     return position->held[side] & position->walls & quadrant_points(HOME_QUADRANT);
