@@ -16,8 +16,7 @@ bool event_prepare_decision(App *app, StoredEvent *stored) {
     if (!stored_event_is_ours(stored))
         return FAIL(&app->error, ERR_NOT_ORGANISER, "only %s, who organises %s, can decide that",
                     stored->event.roster.organiser, stored->name);
-    if (!stored_event_check_key(&app->store, stored, &app->error) ||
-        !txn_begin(&txn, &app->store, &app->error))
+    if (!stored_event_check_key(&app->store, stored, &app->error) || !app_begin(app, &txn))
         return false;
     if (route && (event_words_absent(&stored->event)[0] || event_takes_sign_ups(&stored->event)) &&
         !source_read_again(&app->store, route, &app->error))

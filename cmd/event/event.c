@@ -60,11 +60,10 @@ static bool list(App *app) {
 
 static bool remove_event(App *app, StoredEvent *stored) {
     AUTO(Txn) txn = {0};
-    if (stored_event_is_ours(stored) && event_open_rounds(&stored->event) && !stored->ended) {
-        error_set(&app->error, ERR_NOT_OVER, "%s is being played, and needs its organiser",
-                  stored->name);
-        return FAIL_HINT(&app->error, "to end it early, withdraw its players");
-    }
+    if (stored_event_is_ours(stored) && event_open_rounds(&stored->event) && !stored->ended)
+        return app_refuse(app, ERR_NOT_OVER,
+                          formatted("%s is being played, and needs its organiser", stored->name),
+                          "to end it early, withdraw its players");
     if (!stored_event_open(&txn, &app->store, stored, &app->error))
         return false;
     stored->is_removed = true;
@@ -121,10 +120,10 @@ static bool check_form(App *app, const Verb *verb, const char *name) {
 static bool take_name(App *app, const char *name, StoredEvent *stored) {
     if (name_is_valid(name))
         return copy_text(stored->name, NAME_SIZE, name);
-    error_set(&app->error, ERR_BAD_NAME,
-              "'%.80s' cannot name an event, whose name begins those of its matches", name);
-    return FAIL_HINT(&app->error,
-                     "use one short word, or several with hyphens, such as spring-cup");
+    return app_refuse(
+        app, ERR_BAD_NAME,
+        formatted("'%.80s' cannot name an event, whose name begins those of its matches", name),
+        "use one short word, or several with hyphens, such as spring-cup");
 }
 
 static bool fail_without_verb(App *app, const char *word) {
@@ -158,7 +157,6 @@ bool cmd_event(App *app) {
                         : stored_event_find(&app->store, name, &stored, &app->error);
     if (!is_named)
         return false;
-    app_reply(app, cJSON_CreateObject());
     json_set_text(app->reply, "event", stored.name);
     return verb->run(app, &stored);
 }

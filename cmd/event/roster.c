@@ -25,11 +25,11 @@ static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, cons
         return FAIL_HINT(&app->error, "a guest is NAME=ADDRESS or NAME=link");
     for (const EventRoute *other = stored->routes; other < stored->routes + stored->route_count;
          other++)
-        if (other->kind == EVENT_ROUTE_MAIL && route_equal(&other->progress.route, &route)) {
-            error_set(&app->error, ERR_BAD_ROUTE, "%s and %.200s have one address",
-                      roster->entrants[other->number].name, name);
-            return FAIL_HINT(&app->error, "give one of them another address, or a link: NAME=link");
-        }
+        if (other->kind == EVENT_ROUTE_MAIL && route_equal(&other->progress.route, &route))
+            return app_refuse(app, ERR_BAD_ROUTE,
+                              formatted("%s and %.200s have one address",
+                                        roster->entrants[other->number].name, name),
+                              "give one of them another address, or a link: NAME=link");
     if (!enter(app, &stored->event, ENTRANT_BY_MAIL, name))
         return false;
     stored_event_set_route(stored, EVENT_ROUTE_MAIL, roster->count - 1, &route);
@@ -48,8 +48,8 @@ static bool check_no_slip(App *app, const char *name) {
         advice = "a guest by mail is NAME=ADDRESS";
     else
         return true;
-    error_set(&app->error, ERR_BAD_NAME, "'%.130s' does not look like a player's name", name);
-    return FAIL_HINT(&app->error, "%s", advice);
+    return app_refuse(app, ERR_BAD_NAME,
+                      formatted("'%.130s' does not look like a player's name", name), advice);
 }
 
 static bool add_player(App *app, StoredEvent *stored, const char *word) {
@@ -141,8 +141,8 @@ static bool check_name_is_free(App *app, const char *name) {
     StoredEvent other;
     if (!stored_event_find(&app->store, name, &other, &app->error))
         return app->error.code == ERR_NO_EVENT;
-    error_set(&app->error, ERR_NAME_TAKEN, "there is already an event '%s'", other.name);
-    return FAIL_HINT(&app->error, "choose another name, or put that away with 'event remove'");
+    return app_refuse(app, ERR_NAME_TAKEN, formatted("there is already an event '%s'", other.name),
+                      "choose another name, or put that away with 'event remove'");
 }
 
 static bool draw_up(App *app, StoredEvent *stored) {
@@ -164,7 +164,7 @@ static bool draw_up(App *app, StoredEvent *stored) {
 static bool create(App *app, StoredEvent *stored) {
     Event *event = &stored->event;
     AUTO(Txn) txn = {0};
-    if (!txn_begin(&txn, &app->store, &app->error) || !check_name_is_free(app, stored->name) ||
+    if (!app_begin(app, &txn) || !check_name_is_free(app, stored->name) ||
         !txn_need_key(&txn, &app->error))
         return false;
     stored->key = event->roster.key = app->store.key.public;
@@ -251,18 +251,17 @@ bool event_new(App *app, StoredEvent *stored) {
 static bool add_before_start(App *app, StoredEvent *stored) {
     if (!event_open_rounds(&stored->event))
         return add_players(app, stored);
-    error_set(&app->error, ERR_SEAT_TAKEN, "%s has started, so its players are final",
-              stored->name);
-    return FAIL_HINT(&app->error, "for a friendly game: grasshopper invite NAME");
+    return app_refuse(app, ERR_SEAT_TAKEN,
+                      formatted("%s has started, so its players are final", stored->name),
+                      "for a friendly game: grasshopper invite NAME");
 }
 
 /* The players are tried on a copy first, since checking links needs the network. */
 bool event_add(App *app, StoredEvent *stored) {
     AUTO(Txn) txn = {0};
-    if (app->args.count == 0) {
-        error_set(&app->error, ERR_USAGE, "event add is given no player");
-        return FAIL_HINT(&app->error, "grasshopper event add %s PLAYER...", stored->name);
-    }
+    if (app->args.count == 0)
+        return app_refuse(app, ERR_USAGE, "event add is given no player",
+                          formatted("grasshopper event add %s PLAYER...", stored->name));
     if (!event_prepare_decision(app, stored) || !add_before_start(app, stored) ||
         !event_check_links(app, stored))
         return false;

@@ -79,10 +79,9 @@ bool event_export(App *app, StoredEvent *stored) {
         path = NULL;
     if (!format)
         format = path && strrchr(path, '.') ? strrchr(path, '.') + 1 : "";
-    if (!is_among(format, "html htm csv")) {
-        error_set(&app->error, ERR_USAGE, "an event is written as a page or as a spreadsheet");
-        return FAIL_HINT(&app->error, "give -o FILE.html or -o FILE.csv; or --format html or csv");
-    }
+    if (!is_among(format, "html htm csv"))
+        return app_refuse(app, ERR_USAGE, "an event is written as a page or as a spreadsheet",
+                          "give -o FILE.html or -o FILE.csv; or --format html or csv");
     bool as_page = !is_among(format, "csv");
     Buffer *out = path ? &file : &app->out;
     Progress progress;
