@@ -45,22 +45,13 @@ static const char *open_box(const BoxKey *key, const char *cipher) {
 
 /* Keys */
 
-/* NULL where we have neither seat. A seat that is free counts as ours. */
-static const KeyText *other_key(const SignedMatch *copy, const KeyText *ours) {
-    Side host = copy->log.header.host;
-    const KeyText *hosts = &copy->signatures[host].key,
-                  *invited = &copy->signatures[opponent(host)].key;
-    if (same_text(ours->text, hosts->text))
-        return invited;
-    return !invited->text[0] || same_text(ours->text, invited->text) ? hosts : NULL;
-}
-
 static BoxKey pair_key(const SignedMatch *copy, const Key *key) {
     uint8_t signing[crypto_sign_PUBLICKEYBYTES];
     uint8_t public[crypto_box_PUBLICKEYBYTES], secret[crypto_box_SECRETKEYBYTES];
-    const KeyText *other = key->public.text[0] ? other_key(copy, &key->public) : NULL;
+    Role role = key->public.text[0] ? signed_role(copy, &key->public) : ROLE_OBSERVER;
+    const KeyText *other = &copy->signatures[role_plays(role, WHITE) ? BLACK : WHITE].key;
     BoxKey pair = {0};
-    pair.is_known = other && base64_exact(other->text, signing, sizeof signing) &&
+    pair.is_known = role != ROLE_OBSERVER && base64_exact(other->text, signing, sizeof signing) &&
                     crypto_sign_ed25519_pk_to_curve25519(public, signing) == 0 &&
                     crypto_sign_ed25519_sk_to_curve25519(secret, key->secret) == 0 &&
                     crypto_box_beforenm(pair.bytes, public, secret) == 0;
