@@ -72,12 +72,13 @@ static const Decision *find_standing(const Event *event, const Decision *after, 
     return after;
 }
 
-const Decision *event_unseating(const Event *event, unsigned player, const KeyText *key) {
-    const Decision *joining = NULL, *last = NULL;
+Decision event_unseating(const Event *event, unsigned player, const KeyText *key) {
+    const Decision *joining = NULL;
+    Decision last = {0};
     while ((joining = find_next(event, joining, DECISION_JOIN, player))) {
         const Decision *reopening = find_next(event, joining, DECISION_REOPEN, player);
         if (reopening && same_text(joining->key.text, key->text))
-            last = reopening;
+            last = *reopening;
     }
     return last;
 }

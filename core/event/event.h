@@ -112,8 +112,8 @@ bool event_merge(Event *event, const Event *other, Error *error);
 /* The decision by which a member has their seat; or NULL. */
 const Decision *event_joining(const Event *event, unsigned player);
 
-/* The last decision that took that seat from that key; or NULL. */
-const Decision *event_unseating(const Event *event, unsigned player, const KeyText *key);
+/* The last decision that took that seat from that key; or {0}. */
+Decision event_unseating(const Event *event, unsigned player, const KeyText *key);
 
 /* The key that signs for the player; NULL for a member who has not joined. */
 const KeyText *event_key(const Event *event, unsigned player);

@@ -11,15 +11,13 @@
 bool event_codes_write(Store *store, const StoredEvent *stored, const Progress *progress,
                        Buffer *out, Error *error) {
     bool is_organisers = stored_event_is_ours(stored);
-    EventCode code = {.sender = NO_ENTRANT, .time = time_now()};
+    EventCode code = {.sender = NO_ENTRANT};
     if (!is_organisers)
         code.sender = stored->seat ? stored->seat - 1 : NEWCOMER;
     COPY_TEXT(code.name, stored->signs_up_as);
     code.away = holiday_load(store).until;
     /* Whatever our clock says, the code must not look older than the loss of our seat. */
-    const Decision *unseating = stored_event_unseating(stored);
-    if (unseating)
-        code.time = time_max(code.time, unseating->time + 1);
+    code.time = time_max(time_now(), stored_event_unseating(stored).time + 1);
     if (!is_organisers && !stored_event_asked_name(stored)) {
         error_set(error, ERR_NOT_JOINED, "you have not joined %s", stored->name);
         return FAIL_HINT(error, "to play in it: grasshopper event join %s", stored->name);

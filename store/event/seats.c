@@ -104,9 +104,10 @@ static bool check_person(const Store *store, const Event *event, const char *nam
 static bool is_outdated(const Event *event, const char *name, const EventCode *code,
                         bool is_polled) {
     unsigned asked = roster_find(&event->roster, name), held = event_member_with(event, &code->key);
-    const Decision *unseating = event_unseating(event, asked, &code->key);
+    Decision unseating = event_unseating(event, asked, &code->key);
     const Decision *refusal = event_refusal(event, &code->key, name);
-    if ((is_polled && event_open_rounds(event)) || (unseating && code->time <= unseating->time))
+    if ((is_polled && event_open_rounds(event)) ||
+        (unseating.number && code->time <= unseating.time))
         return true;
     return held != NO_ENTRANT && (held == asked || code->time < event_joining(event, held)->time ||
                                   (refusal && code->time <= refusal->time));

@@ -58,13 +58,9 @@ const Route *stored_event_route(const StoredEvent *stored) {
     return shared ? &shared->progress.route : NULL;
 }
 
-const Decision *stored_event_unseating(const StoredEvent *stored) {
-    return stored->seat ? event_unseating(&stored->event, stored->seat - 1, &stored->key) : NULL;
-}
-
-static unsigned last_unseating(const StoredEvent *stored) {
-    const Decision *unseating = stored_event_unseating(stored);
-    return unseating ? unseating->number : 0;
+Decision stored_event_unseating(const StoredEvent *stored) {
+    return stored->seat ? event_unseating(&stored->event, stored->seat - 1, &stored->key)
+                        : (Decision){0};
 }
 
 void stored_event_ask_for(StoredEvent *stored, const char *name) {
@@ -88,7 +84,7 @@ static void drop_routes_of_strangers(StoredEvent *stored, const Roster *before) 
 bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
     Event *event = &stored->event;
     unsigned rounds = event_open_rounds(event), decisions = event->decision_count;
-    unsigned unseating = last_unseating(stored);
+    unsigned unseating = stored_event_unseating(stored).number;
     Roster before = event->roster;
     const char *asked = stored_event_asked_name(stored);
     if (!event_merge(event, other, error))
@@ -96,7 +92,7 @@ bool stored_event_merge(StoredEvent *stored, const Event *other, Error *error) {
     if (asked) /* the roster may have gained that name, or have it in another place */
         stored_event_ask_for(stored, asked);
     unsigned player = stored_event_own_player(stored);
-    if (player == NO_ENTRANT && last_unseating(stored) != unseating) {
+    if (player == NO_ENTRANT && stored_event_unseating(stored).number != unseating) {
         /* The store is only invited again, and asks for a seat only if the user joins anew. */
         EventRoute *shared = stored_event_find_route(stored, EVENT_ROUTE_SHARED, 0);
         stored->seat = 0;

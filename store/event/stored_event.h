@@ -61,8 +61,8 @@ bool stored_event_is_ours(const StoredEvent *stored);
 /* The member whom this store plays, as the organiser has confirmed; or NO_ENTRANT. */
 unsigned stored_event_own_player(const StoredEvent *stored);
 
-/* The last decision that took from this store the seat that it has asked for; or NULL. */
-const Decision *stored_event_unseating(const StoredEvent *stored);
+/* The last decision that took from this store the seat that it has asked for; or {0}. */
+Decision stored_event_unseating(const StoredEvent *stored);
 
 /* The name under which this store has asked to play, or NULL; and changing that. The first gives a
  * formatted string, which outlasts a change to the event. */
