@@ -169,12 +169,12 @@ static bool moves_from_back(const Case *of) {
     return (back & point_bit(of->move.from)) && (all & ~back);
 }
 
-/* Tests the kind that `why` names. Its point is the move's end, unless this changes it. */
-static bool is_so(const Case *of, Why *why) {
+/* These two test the kind that `why` names. Its point is the move's end, unless they change it. */
+
+static bool has_fault(const Case *of, Why *why) {
     const Position *before = &of->at[0], *after = &of->at[1];
-    Move move = of->move, reply = of->reply, moves[MAX_MOVES];
+    Move move = of->move, reply = of->reply;
     Side us = of->us, them = of->them;
-    bool scores = move.to == OFF && !after->won;
     switch (why->kind) {
     case WHY_LETS_WIN:
         return ends_in_win(of, them);
@@ -211,7 +211,17 @@ static bool is_so(const Case *of, Why *why) {
     case WHY_LETS_IN:
         why->point = move.from;
         return !can_enter(before, them) && is_entry(reply);
+    default:
+        return false;
+    }
+}
 
+static bool has_merit(const Case *of, Why *why) {
+    const Position *before = &of->at[0], *after = &of->at[1];
+    Move move = of->move, moves[MAX_MOVES];
+    Side us = of->us, them = of->them;
+    bool scores = move.to == OFF && !after->won;
+    switch (why->kind) {
     case WHY_WINS:
         return ends_in_win(of, us);
     case WHY_ONLY_MOVE:
@@ -250,22 +260,22 @@ static bool is_so(const Case *of, Why *why) {
     }
 }
 
-/* The first kind in that range that is so for the line, and not for its rival, if it has one. */
-static Why find(WhyKind first, WhyKind end, const Position *position, const Line *line,
+/* The weightiest kind that passes the test for the line, and not for its rival, if it has one. */
+static Why find(bool (*test)(const Case *of, Why *why), const Position *position, const Line *line,
                 const Line *rival) {
     Case of = case_of(position, line), other = case_of(position, rival ? rival : line);
-    for (WhyKind kind = first; kind < end; kind++) {
+    for (WhyKind kind = WHY_LINE; kind < WHY_KIND_COUNT; kind++) {
         Why why = {kind, of.move.to};
-        if (is_so(&of, &why) && !(rival && is_so(&other, &(Why){kind, other.move.to})))
+        if (test(&of, &why) && !(rival && test(&other, &(Why){kind, other.move.to})))
             return why;
     }
     return (Why){WHY_LINE};
 }
 
 Why why_good(const Position *position, const Line *line, const Line *worse) {
-    return find(WHY_WINS, WHY_KIND_COUNT, position, line, worse);
+    return find(has_merit, position, line, worse);
 }
 
 Why why_bad(const Position *position, const Line *line, const Line *better) {
-    return find(WHY_LETS_WIN, WHY_WINS, position, line, better);
+    return find(has_fault, position, line, better);
 }
