@@ -23,15 +23,12 @@ bool time_parse_local(const char *text, Time *time) {
     return rest && !*rest && *time > 0 && parts.tm_mday == day; /* mktime takes 31 February */
 }
 
-KeyText seed_random(void) {
-    KeyText text;
+const char *seed_random(void) {
     unsigned char seed[crypto_sign_SEEDBYTES];
     randombytes_buf(seed, sizeof seed);
-    sodium_bin2base64(text.text, sizeof text.text, seed, sizeof seed,
-                      sodium_base64_VARIANT_ORIGINAL_NO_PADDING);
-    return text;
+    return base64_text(seed, sizeof seed);
 }
 
 Id id_random(void) {
-    return id_of(seed_random().text);
+    return id_of(seed_random());
 }

@@ -7,8 +7,8 @@
 Time time_now(void);
 Id id_random(void);
 
-/* 32 random bytes in base64, as key_from_seed takes them. */
-KeyText seed_random(void);
+/* 32 random bytes in base64, as key_from_seed takes them. It is a formatted string. */
+const char *seed_random(void);
 
 /* For measuring how long something takes. */
 int64_t time_milliseconds(void);

@@ -239,8 +239,7 @@ bool store_load_key(Store *store, Error *error) {
 }
 
 bool store_make_key(Store *store, Error *error) {
-    return store_write(store, FILE_KEY, "", formatted(KEY_PREFIX "%s\n", seed_random().text),
-                       error) &&
+    return store_write(store, FILE_KEY, "", formatted(KEY_PREFIX "%s\n", seed_random()), error) &&
            store_load_key(store, error);
 }
 
