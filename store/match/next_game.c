@@ -161,7 +161,7 @@ static bool address(const Store *store, const StoredMatch *earlier, Header *head
     if (!person_load(store, earlier, &contact, error))
         return false;
     if (person_seat(&contact, earlier) == NOBODY || !contact.key.text[0])
-        contact.key = earlier->copy.signatures[opponent(stored_seat(earlier))].key;
+        contact.key = earlier->copy.signatures[seat_of_opponent(earlier)].key;
     return person_address(&contact, header, error);
 }
 

@@ -28,7 +28,7 @@ static KeyText key_in(const StoredMatch *match, Side seat) {
 }
 
 static KeyText key_of(const StoredMatch *match) {
-    return key_in(match, opponent(stored_seat(match)));
+    return key_in(match, seat_of_opponent(match));
 }
 
 static bool has_other_key(const Contact *contact, const StoredMatch *match) {
@@ -46,7 +46,7 @@ bool person_plays(const Contact *contact, const StoredMatch *match) {
 
 Side person_seat(const Contact *contact, const StoredMatch *match) {
     if (person_plays(contact, match))
-        return opponent(stored_seat(match));
+        return seat_of_opponent(match);
     if (!stored_is_remote(match) || !(match->role || stored_lacks_key(match)))
         return NOBODY;
     FOR_EACH_SIDE (seat) {
@@ -87,7 +87,7 @@ void person_identify(const Store *store, StoredMatch *match) {
         return;
     if (person_seat(&contact, match) != NOBODY) {
         bool is_spelt_so =
-            text_equal_folded(contact.name, stored_player(match, opponent(stored_seat(match))));
+            text_equal_folded(contact.name, stored_player(match, seat_of_opponent(match)));
         COPY_TEXT(ledger->person.label, is_spelt_so ? "" : contact.name);
         ledger->person.is_blocked = contact.is_blocked;
     }
@@ -260,8 +260,7 @@ bool person_note_fellow_member(Txn *txn, const StoredMatch *match, const char *e
 static bool forget_other_spelling(Txn *txn, const StoredMatch *match, const Contact *known,
                                   Error *error) {
     Contact invited;
-    if (!contact_load(txn->store, stored_player(match, opponent(stored_seat(match))), &invited,
-                      error))
+    if (!contact_load(txn->store, stored_player(match, seat_of_opponent(match)), &invited, error))
         return false;
     bool is_nobody =
         invited.is_stored && !invited.key.text[0] && !invited.is_chosen && !invited.guest.text[0];

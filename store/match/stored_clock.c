@@ -85,7 +85,7 @@ SeatView seat_view_towards(const StoredMatch *match, Side seat) {
 
 SeatView stored_view(const StoredMatch *match) {
     if (seat_of_user(match) != NOBODY)
-        return seat_view_towards(match, opponent(seat_of_user(match)));
+        return seat_view_towards(match, seat_of_opponent(match));
     if (stored_is_remote(match) && match->signs)
         return seat_view_towards(match, game_position(&match->copy.game)->turn);
     return (SeatView){&match->copy.log, &match->clock_notes, NOBODY, .now = match->now};

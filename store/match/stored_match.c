@@ -46,7 +46,7 @@ bool stored_check_their_key(const StoredMatch *match, Error *error) {
     if (!match->ledger.person.has_left_key || !stored_is_live(match))
         return true;
     error_set(error, ERR_NEW_KEY, "%s has given up the key that plays %s, so it goes no further",
-              seat_label(match, opponent(seat_of_user(match))), match->name);
+              seat_label(match, seat_of_opponent(match)), match->name);
     return FAIL_HINT(error,
                      "'grasshopper rematch %s --continue' plays on with their new key, and "
                      "'remove' puts it away",
@@ -266,6 +266,10 @@ Side seat_of_user(const StoredMatch *match) {
     return stored_is_local(match) ? NOBODY : stored_seat(match);
 }
 
+Side seat_of_opponent(const StoredMatch *match) {
+    return opponent(seat_of_user(match));
+}
+
 Side seat_of_peer(const StoredMatch *match) {
     Side ours = stored_signing_seat(match);
     return stored_is_remote(match) && ours != NOBODY ? opponent(ours) : NOBODY;
@@ -309,7 +313,7 @@ Side seat_of_guest_at(const StoredMatch *match, const Route *route) {
 
 const char *seat_label(const StoredMatch *match, Side seat) {
     const char *label = match->ledger.person.label;
-    return label[0] && seat == opponent(seat_of_user(match)) ? label : stored_player(match, seat);
+    return label[0] && seat == seat_of_opponent(match) ? label : stored_player(match, seat);
 }
 
 const char *seat_link_subject(const StoredMatch *match, Side seat) {
@@ -333,7 +337,7 @@ Side seat_of_link_subject(const StoredMatch *match, const char *subject) {
 }
 
 bool seat_is_blocked(const StoredMatch *match, Side seat) {
-    return match->ledger.person.is_blocked && seat == opponent(seat_of_user(match));
+    return match->ledger.person.is_blocked && seat == seat_of_opponent(match);
 }
 
 Entry stored_as_news(const StoredMatch *match, const Entry *entry) {

@@ -254,6 +254,9 @@ void stored_drop_plan(StoredMatch *match, size_t number);
 /* The user's seat against somebody else; NOBODY where they have none, and in a local match. */
 Side seat_of_user(const StoredMatch *match);
 
+/* The other seat, for a match in which the user has one. */
+Side seat_of_opponent(const StoredMatch *match);
+
 /* The seat that another store plays against this one; or NOBODY. */
 Side seat_of_peer(const StoredMatch *match);
 

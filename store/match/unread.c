@@ -1,17 +1,13 @@
 #include "store/match/unread.h"
 
-static Side their_seat(const StoredMatch *match) {
-    return opponent(seat_of_user(match));
-}
-
 /* How many entries the opponent has made; 0 where the user has no opponent. */
 static unsigned count_theirs(const StoredMatch *match) {
-    return seat_of_user(match) == NOBODY ? 0 : stored_chain_length(match, their_seat(match));
+    return seat_of_user(match) == NOBODY ? 0 : stored_chain_length(match, seat_of_opponent(match));
 }
 
 /* Raises `read` to the entries that we have answered, since those were read on another device. */
 static unsigned with_answered(const StoredMatch *match, unsigned read) {
-    unsigned answered = match_count_seen(&match->copy.log, their_seat(match));
+    unsigned answered = match_count_seen(&match->copy.log, seat_of_opponent(match));
     return read > answered ? read : answered;
 }
 
@@ -21,7 +17,7 @@ static void note_read(StoredMatch *match, unsigned read) {
 
 void unread_note_new(StoredMatch *match) {
     if (count_theirs(match) > 0 && !unread_has_any(match))
-        note_read(match, with_answered(match, match->saved_counts.of[their_seat(match)]));
+        note_read(match, with_answered(match, match->saved_counts.of[seat_of_opponent(match)]));
 }
 
 void unread_note_from(StoredMatch *match, unsigned number) {
@@ -37,8 +33,8 @@ void unread_note_own_result(StoredMatch *match) {
 void unread_note_shown(StoredMatch *match, EntryCounts shown) {
     if (counts_equal(shown, stored_counts(match)))
         match->ledger.unread.has_result = false;
-    if (unread_has_any(match) && shown.of[their_seat(match)] >= match->ledger.unread.first)
-        note_read(match, shown.of[their_seat(match)]);
+    if (unread_has_any(match) && shown.of[seat_of_opponent(match)] >= match->ledger.unread.first)
+        note_read(match, shown.of[seat_of_opponent(match)]);
 }
 
 bool unread_has_any(const StoredMatch *match) {
@@ -55,8 +51,8 @@ EntryCounts unread_limit(const StoredMatch *match, EntryCounts counts) {
     if (!unread_has_any(match))
         return counts;
     unsigned read = with_answered(match, match->ledger.unread.first - 1);
-    if (read < counts.of[their_seat(match)])
-        counts.of[their_seat(match)] = read;
+    if (read < counts.of[seat_of_opponent(match)])
+        counts.of[seat_of_opponent(match)] = read;
     return counts;
 }
 
@@ -64,7 +60,7 @@ const Entry *unread_ending(const StoredMatch *match) {
     const Game *game = &match->game;
     if (!game_is_over(game) || !unread_has_any(match) || match->ledger.event.ruling)
         return NULL;
-    Side other = their_seat(match);
+    Side other = seat_of_opponent(match);
     if (game->phase == PHASE_DECLINED ? other == game->host : other != game->ended_by)
         return NULL;
     for (unsigned n = game->taken.of[other]; n >= match->ledger.unread.first; n--)
@@ -83,7 +79,7 @@ const Entry *unread_next_remark(const StoredMatch *match, const Entry *after) {
         return NULL;
     for (unsigned n = after ? after->number + 1 : match->ledger.unread.first;
          n <= count_theirs(match); n++) {
-        const Entry *entry = stored_entry(match, their_seat(match), n);
+        const Entry *entry = stored_entry(match, seat_of_opponent(match), n);
         if (stored_as_news(match, entry).text)
             return entry;
     }
