@@ -64,12 +64,10 @@ cJSON *webhook_payload(const Message *message, const Buffer *code) {
 static const char *signature_of(const char *text, const WebhookSecret *secret) {
     crypto_auth_hmacsha256_state state;
     unsigned char mac[crypto_auth_hmacsha256_BYTES];
-    char letters[2 * sizeof mac];
     crypto_auth_hmacsha256_init(&state, secret->bytes, secret->length);
     crypto_auth_hmacsha256_update(&state, (const unsigned char *)text, strlen(text));
     crypto_auth_hmacsha256_final(&state, mac);
-    sodium_bin2base64(letters, sizeof letters, mac, sizeof mac, sodium_base64_VARIANT_ORIGINAL);
-    return formatted("%s", letters);
+    return formatted("%s=", base64_text(mac, sizeof mac)); /* with its padding */
 }
 
 /* A chat that was added as a plain webhook refuses our JSON. */
