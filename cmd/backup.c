@@ -68,8 +68,8 @@ static bool may_replace(App *app, const Backup *backup, const char *path) {
     const char *text = buffer_text(&contents);
     if (!looks_like_backup(text) &&
         (lies_in(path, app->store.data) || lies_in(path, app->store.config)))
-        return FAIL(error, ERR_NAME_TAKEN, "'%.700s' is part of the store; choose another name",
-                    path);
+        return FAIL(error, ERR_NAME_TAKEN,
+                    "'%.700s' is part of your data folder; choose another name", path);
     if (backup_parse(&old, text, error) && backup_check_replaces(backup, &old, &app->store, error))
         return true;
     if (error->code == ERR_NAME_TAKEN)
@@ -177,7 +177,8 @@ static bool advise(App *app, const Backup *backup) {
     if (count_files(backup, FILE_LINK))
         app_print(
             app,
-            "A link with a relay waits until 'grasshopper sync' has seen how far it had got.\n"
+            "A link with an ntfy server waits until 'grasshopper sync' has seen how far it had "
+            "got.\n"
             "One without, if it was revoked since this backup, works here; revoke it again.\n");
     app_print(app,
               "If you no longer play on the other device: grasshopper config set key.shared no\n"

@@ -21,7 +21,7 @@ static bool advise(App *app, const StoredMatch *match) {
 
 static bool ask(App *app, const StoredMatch *after) {
     return app_ask(app,
-                   "This store cannot know when %s got your last turn, or whether they have "
+                   "This device cannot know when %s got your last turn, or whether they have "
                    "answered. Have they had all their time?",
                    stored_player(after, opponent(after->game.winner)));
 }

@@ -135,7 +135,7 @@ static const Command table[] = {
     {"backup", cmd_backup, "save FILE | load FILE", "copy everything to one file, or in from one",
      "backup save games.backup", .args = ARG_OTHER, .min_words = 2, .max_words = 2,
      .verbs = "save load"},
-    {"verify", cmd_verify, "[MATCH]", "check every move and signature in the store", "verify"},
+    {"verify", cmd_verify, "[MATCH]", "check every move and signature", "verify"},
     {"config", cmd_config, "list | get KEY | set KEY VALUE | unset KEY", "show or change settings",
      "config set name alice", .args = ARG_SETTING, .max_words = ANY_NUMBER,
      .verbs = "list get set unset"},

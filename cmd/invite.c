@@ -157,8 +157,8 @@ static bool replace_key(App *app) {
     const char *path;
     if (!app->store.key_is_lost || !store_has(&app->store, FILE_KEY, ""))
         return true;
-    if (!app_confirm(app, "This store has a signing key. " KEY_LOSS " Replace it?", ERR_NEW_KEY,
-                     "--new-key would replace this store's signing key. " KEY_LOSS,
+    if (!app_confirm(app, "This device has a signing key. " KEY_LOSS " Replace it?", ERR_NEW_KEY,
+                     "--new-key would replace this device's signing key. " KEY_LOSS,
                      "if it was stolen, add --yes; or else leave --new-key out"))
         return false;
     if (!app_begin(app, &txn) || !remove_signed_matches(app, &txn) ||

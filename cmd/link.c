@@ -16,11 +16,11 @@ static const char *introduction(const Link *link, const StoredMatch *match) {
                              ? " and the rest of its series"
                              : "");
     if (link->kind == LINK_OWN)
-        return "Open this on your phone, and keep it to yourself. Whoever has it plays your seats:";
+        return "Open this on your phone, and keep it to yourself. Anyone with it can move for you:";
     if (!link_has_relay(link))
         return formatted("Send this to %s, by any messenger:", link_holder(link));
-    return formatted("Send this to %s, once. It opens all your matches with them, and whoever has "
-                     "it has their seat:",
+    return formatted("Send this to %s, once. It opens all your matches with them, and anyone with "
+                     "it can move for them:",
                      link_holder(link));
 }
 
@@ -151,9 +151,9 @@ static bool pick(App *app, const char *word, LinkKind *kind, StoredMatch *match)
         return true;
     return app_refuse(
         app, ERR_NOT_YOUR_SEAT,
-        formatted("%s has no %s", match->name, *kind == LINK_GUEST ? "guest" : "seat of yours"),
-        "--mine plays your own seats, --watch only shows, and "
-        "'invite NAME --guest --link' starts a match by link");
+        formatted("%s has no %s", match->name, *kind == LINK_GUEST ? "guest" : "side of yours"),
+        "--mine plays your own matches, --watch only shows, and 'invite NAME --guest --link' "
+        "starts a match by link");
 }
 
 /* Giving the link */
@@ -223,7 +223,8 @@ static bool give(App *app, LinkKind kind, const char *subject, StoredMatch *matc
         return false;
     if (link_is_for_guest(link->kind) && linked_is_pending(match, link->kind)) {
         link->relay[0] = '\0';
-        app_print(app, "\nUntil the relay takes it, this link holds the present board of %s:\n\n",
+        app_print(app,
+                  "\nUntil the ntfy server takes it, this link holds the present board of %s:\n\n",
                   match->name);
         link_add_url(&app->out, link, match, &app->settings);
         app_print(app, "\n");

@@ -90,7 +90,8 @@ static bool show_earlier_board(App *app, StoredMatch *match) {
     if (!pick_ply(app, match))
         return false;
     app_clear_screen(app);
-    app_print(app, "%s, at ply %u of %u%s\n\n", match->name, game->ply, played, words_after(game));
+    app_print(app, "%s, after move %u of %u%s\n\n", match->name, game->ply, played,
+              words_after(game));
     board_add_game(&app->out, app->style, stored_header(match), game);
     app_print(app, "\n%s\n", position_text(game_position(game)).text);
     app_reply(app, state_public(match, game, time_now()));

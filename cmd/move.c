@@ -9,7 +9,7 @@ static bool check_ply(App *app, const StoredMatch *match) {
     if (expected == played)
         return true;
     return app_refuse(app, ERR_WRONG_PLY,
-                      formatted("%s is at ply %u, not %d", match->name, played, (int)expected),
+                      formatted("%s is at move %u, not %d", match->name, played, (int)expected),
                       formatted("look again: grasshopper status %s", match->name));
 }
 

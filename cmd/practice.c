@@ -194,7 +194,7 @@ static void pose(App *app, const Exercise *exercise, unsigned number, unsigned c
     board_add_scores(out, app->style, &header, &game);
     buffer_add_char(out, '\n');
     if (exercise->match[0])
-        app_say(app, "Puzzle %u of %u. In %s, %s played %s at ply %u, and %s. Find a better move.",
+        app_say(app, "Puzzle %u of %u. In %s, %s played %s at move %u, and %s. Find a better move.",
                 number, count, exercise->match, mover, move_text(puzzle->played.choice.move).text,
                 exercise->ply + 1, report_fall(puzzle));
     else

@@ -177,9 +177,9 @@ static bool check_owner(const Store *store, Error *error) {
     if (stat(store_path(store, FILE_LOCK, ""), &lock) == 0) {
         if (lock.st_uid == geteuid() || lock.st_uid == 0)
             return true;
-        error_set(error, ERR_IO, "'%.700s' is another user's store", store->data);
+        error_set(error, ERR_IO, "'%.700s' is another user's data folder", store->data);
     } else if (errno == EACCES) {
-        error_from_errno(error, "use the store", store->data);
+        error_from_errno(error, "use the data folder", store->data);
     } else {
         return true;
     }
@@ -195,7 +195,7 @@ bool store_open(Store *store, Error *error) {
     }
     if (strlen(store->data) > PATH_MAX - ROOM_FOR_NAMES ||
         strlen(store->config) > PATH_MAX - ROOM_FOR_NAMES)
-        return FAIL(error, ERR_IO, "the path of the store is too long");
+        return FAIL(error, ERR_IO, "the path of the data folder is too long");
     return check_owner(store, error);
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 } Store;
 
 #define OWN_STORE_HINT                                                                             \
-    "each player keeps their own store; with a folder that both can write to, one runs "           \
+    "each player keeps their own data folder; with a folder that both can write to, one runs "     \
     "'grasshopper invite NAME --folder DIR' and the other 'grasshopper accept --folder DIR'"
 
 /* Finds the folders from the environment, and creates nothing. Refuses another account's store,

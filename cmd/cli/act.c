@@ -33,7 +33,7 @@ bool act_settle_seat(App *app, const StoredMatch *match, bool asks_later) {
     app->seat = waiting;
     if (!app_is_interactive(app)) {
         error_set(&app->error, ERR_USAGE,
-                  "both seats of %s are played here, and it is not clear who this is: %s, or %s, "
+                  "both sides of %s are played here, and it is not clear who this is: %s, or %s, "
                   "whose turn it is",
                   match->name, header->players[waiting], header->players[turn]);
         return hint_at_seats(app, match);
@@ -62,7 +62,7 @@ static bool choose_seat(App *app, const StoredMatch *match, Side usual, Entry *e
     if (stored_check_not_observed(match, &app->error) &&
         stored_check_key(match, &app->store, &app->error))
         return FAIL(&app->error, ERR_NOT_YOUR_SEAT,
-                    "%s is %s's seat, and is not played from this store", side_title(seat),
+                    "%s is %s's side, and is not played on this device", side_title(seat),
                     header->players[seat]);
     app->error.code = ERR_NOT_YOUR_SEAT;
     return false;
@@ -97,7 +97,7 @@ bool act_check_devices(App *app, const StoredMatch *match, const Names *read) {
     static const char *const causes[] = {
         [DOUBT_NOT_FETCHED] = "its latest turns could not be fetched",
         [DOUBT_NO_ROUTE] = "no route here shows your own turns",
-        [DOUBT_FORGOTTEN] = "its route may have forgotten turns before this store fetched them"};
+        [DOUBT_FORGOTTEN] = "its route may have forgotten turns before this device fetched them"};
     /* A copy that is known to be behind signs nothing anyway. */
     if (stored_is_local(match) || stored_seat(match) == NOBODY || stored_is_behind(match))
         return true;
@@ -126,7 +126,7 @@ static void hint_at_offers(App *app, const StoredMatch *match) {
 static void add_next_step(App *app, const StoredMatch *match, Side seat) {
     Error *error = &app->error;
     if ((error->code == ERR_NO_OFFER || error->code == ERR_NO_MOVE) && match->role == ROLE_BOTH)
-        error_hint(error, "to act for the other seat, add --as %s", side_name(opponent(seat)));
+        error_hint(error, "to act for the other side, add --as %s", side_name(opponent(seat)));
     else if (error->code == ERR_MATCH_OVER && match->ledger.next.game.text[0])
         error_hint(
             error,

@@ -25,7 +25,7 @@
     X(OPT_GUEST, "guest", "the opponent has no program: the first --mail, or --link")              \
     X(OPT_LINK, "link", "give the guest a link to play by")                                        \
     X(OPT_QR, "qr", "draw the link as a QR code too")                                              \
-    X(OPT_MINE, "mine", "the link that plays your own seats")                                      \
+    X(OPT_MINE, "mine", "a link by which you play your own matches")                               \
     X(OPT_REVOKE, "revoke", "make the link worthless")                                             \
     X(OPT_PAGE, "page", "print the page that links open")                                          \
     X(OPT_MENTION, "mention", "ping that user of the chat on that player's turn", "NAME=ID")       \
@@ -35,15 +35,15 @@
     X(OPT_OBSERVE, "observe", "keep a read-only copy of other people's match")                     \
     X(OPT_OFFERED, "offered", "the reply route that the opponent asks for")                        \
     X(OPT_DEFAULT, "default", "the routes that every new match starts with")                       \
-    X(OPT_AS, "as", "who acts, if both seats are played here", "COLOUR", .choices = "white black") \
-    X(OPT_PLY, "ply", "refuse unless exactly N plies have been played", "N")                       \
+    X(OPT_AS, "as", "who acts, if both sides are played here", "COLOUR", .choices = "white black") \
+    X(OPT_PLY, "ply", "refuse unless exactly N moves have been played", "N")                       \
     X(OPT_DRY_RUN, "dry-run", "show what would come of it, and save nothing", .letter = 'n')       \
     X(OPT_SAY, "say", "add a remark", "TEXT")                                                      \
     X(OPT_ALL, "all", "everything, not only what is current", .letter = 'a')                       \
     X(OPT_WAITING, "waiting", "only the names of the matches that wait for you")                   \
     X(OPT_FETCH, "fetch", "fetch first, even with --json or --waiting")                            \
     X(OPT_OFFLINE, "offline", "show what is known, and contact nobody")                            \
-    X(OPT_AT, "at", "the board after that many plies", "PLY")                                      \
+    X(OPT_AT, "at", "the board after N moves", "N")                                                \
     X(OPT_SINCE, "since", "only what ended from then on; 30d means 30 days ago", "DATE")           \
     X(OPT_UNTIL, "until", "2027-01-10, '2027-01-10 18:00', or a span such as 10d", "DATE")         \
     X(OPT_AGAIN, "again", "send once more what may have been lost")                                \
@@ -54,7 +54,7 @@
     X(OPT_TIME, "time", "how long to think, in milliseconds", "MS")                                \
     X(OPT_THREADS, "threads", "how many threads to think with (1)", "N")                           \
     X(OPT_MEMORY, "memory", "the most memory to think in (256)", "MB")                             \
-    X(OPT_DEPTH, "depth", "think that far ahead, however long it takes", "PLIES")                  \
+    X(OPT_DEPTH, "depth", "think N moves ahead, however long it takes", "N")                       \
     X(OPT_LEVEL, "level", "only the move that computer:N would play", "N")                         \
     X(OPT_FORMAT, "format", "record, svg, png or html", "FORMAT",                                  \
       .choices = "record svg png html")                                                            \

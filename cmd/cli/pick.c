@@ -215,7 +215,7 @@ bool pick_ply(App *app, StoredMatch *match) {
     if (!args_number(&app->args, OPT_AT, 0, INT32_MAX, &ply, &app->error))
         return false;
     if (ply > game->ply)
-        return FAIL(&app->error, ERR_WRONG_PLY, "%s has only reached ply %u", match->name,
+        return FAIL(&app->error, ERR_WRONG_PLY, "%s has only reached move %u", match->name,
                     game->ply);
     if (ply < game->ply) {
         game_rewind(game, (unsigned)ply);

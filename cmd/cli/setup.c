@@ -97,7 +97,7 @@ bool setup_note_lost_key(App *app) {
     if (!store->key_is_lost || !store_has(store, FILE_KEY, ""))
         return true;
     return app_refuse(
-        app, ERR_NEW_KEY, "this store has a signing key, so --new-key has nothing to make up for",
+        app, ERR_NEW_KEY, "this device has a signing key, so --new-key has nothing to make up for",
         "leave it out; or if the key was stolen, 'grasshopper invite NAME --new-key' replaces it");
 }
 
@@ -300,5 +300,5 @@ void link_setup_warn(App *app, const Link *link) {
     if (!is_secure(settings_text(&app->settings, SETTING_LINK_PAGE)))
         app_warn(app, "link.page is no https address, so a phone will not open this link");
     if (link_has_relay(link) && !is_secure(link_public_relay(link).text))
-        app_warn(app, "the link's relay is no https address, so browsers will refuse it");
+        app_warn(app, "the link's ntfy server is no https address, so browsers will refuse it");
 }

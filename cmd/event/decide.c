@@ -132,7 +132,7 @@ static bool choose_reopening(App *app, const StoredEvent *stored, const Progress
         return false;
     const Decision *joining = event_joining(event, player);
     if (progress->open_rounds > 0)
-        return FAIL(&app->error, ERR_SEAT_TAKEN, "%s has started, so its seats are final",
+        return FAIL(&app->error, ERR_SEAT_TAKEN, "%s has started, so its players are final",
                     stored->name);
     if (!event_withdrawal(event, player) && (!joining || player == stored_event_own_player(stored)))
         return FAIL(&app->error, ERR_NOT_JOINED,

@@ -140,7 +140,7 @@ bool event_join(App *app, StoredEvent *stored) {
         app_warn(app, "the organiser's file is not in that folder yet; if it never comes, join "
                       "again with the right one");
     if (!is_ours && !stored_event_takes_part(stored))
-        return FAIL(&app->error, ERR_SEAT_TAKEN, "the organiser has taken the seat back");
+        return FAIL(&app->error, ERR_SEAT_TAKEN, "the organiser has taken your place back");
     if (seats_are_denied(stored, &app->error) ||
         (asked && !seats_check(&stored->event, asked, &stored->key, &app->error))) {
         buffer_release(&app->out); /* which would say the same */

@@ -199,13 +199,13 @@ static void warn_of_relay_limits(App *app, const StoredEvent *stored) {
     unsigned daily = games * (5 * links + 2 * hosted) / 2 + links;
     if (daily > FREE_A_DAY)
         app_warn(app,
-                 "this will not fit a free relay: at a move a day in each game it takes about %u "
-                 "messages a day, and ntfy.sh allows %d. "
-                 "Make it anew with --rounds, or use a relay of your own",
+                 "this will not fit a free ntfy server: at a move a day in each game it takes "
+                 "about %u messages a day, and ntfy.sh allows %d. Make it anew with --rounds, or "
+                 "use a server of your own",
                  daily, FREE_A_DAY);
     else if (start > FREE_AT_ONCE)
         app_warn(app,
-                 "the start takes about %u messages, and a free relay such as ntfy.sh takes %d at "
+                 "the start takes about %u messages, and a free server such as ntfy.sh takes %d at "
                  "once; the rest goes with your next syncs, some minutes apart",
                  start, FREE_AT_ONCE);
 }

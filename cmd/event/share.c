@@ -141,7 +141,7 @@ bool event_link(App *app, StoredEvent *stored) {
         return link_revoke_and_tell(app, LINK_WATCH, stored->event.id.text);
     if (!stored_event_takes_part(stored))
         return FAIL(&app->error, ERR_NOT_JOINED,
-                    "this store takes no part in %s, so it has no table", stored->name);
+                    "this device takes no part in %s, so it has no table", stored->name);
     return link_setup_check_page(app) &&
            link_sender_set_up(app, LINK_WATCH, stored->event.id.text, &link) &&
            renew_table(app, stored) && event_advance(&sync, stored) &&

@@ -69,7 +69,7 @@ export class Actions {
     const { label, question } = this.wordsFor(kind);
     if (!state?.seat) return;
     const days = kind === "pause" ? state.seat.leave : 0;
-    const left = days ? ` You have ${counted(days, "day")} of leave left.` : "";
+    const left = days ? ` You have ${counted(days, "day")} of pause left.` : "";
     const value = question ? await ask(question + left, label, days) : "";
     if (value !== null) this.tap(state, kind, value);
   }

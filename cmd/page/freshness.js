@@ -29,7 +29,7 @@ function staleWords(connection, state) {
     ? `This is the last ${nounFor(state)} known, from ${dateText(state.time)}.`
     : "These are the matches as last known.";
   if (connection?.status === "walled") return `This network wants you to log in first. ${known}`;
-  if (connection?.status === "down") return `The relay cannot be reached. ${known}`;
+  if (connection?.status === "down") return `The server cannot be reached. ${known}`;
   if (!state || !connection?.hasLost(state)) return "";
   return `There has been no word from ${hostWords(connection.link, state)} lately. ${known}`;
 }

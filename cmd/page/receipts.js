@@ -41,7 +41,7 @@ function explainStatus(tap, { host, byHand, isFailing, lacksStorage }) {
   if (byHand) return `It counts once ${host} has the text below. This page cannot see that.`;
   if (!isFailing) return "Sending\u2026";
   const later = lacksStorage ? ", so do not close it" : ", and whenever you open it again";
-  return `The relay has not confirmed it. This page tries again while it is open${later}.`;
+  return `The server has not confirmed it. This page tries again while it is open${later}.`;
 }
 
 /**

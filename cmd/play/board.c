@@ -15,7 +15,7 @@ bool board_step(Session *session, const char *word, const char *rest) {
         scan_number(&rest, MAX_PLIES, &steps);
         ply += is_among(word, "back b <") ? -steps : steps;
     } else if (!parse_number(rest, INT32_MAX, &ply)) {
-        return FAIL(&session->app->error, ERR_USAGE, "name the ply, as in: at 12");
+        return FAIL(&session->app->error, ERR_USAGE, "give the move's number, as in: at 12");
     }
 
     if (ply >= game->ply) {

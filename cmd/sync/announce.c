@@ -258,8 +258,8 @@ void announce_sent(App *app, const StoredMatch *match) {
         app_warn(app, "saved all the same; 'grasshopper send %s' tries again", match->name);
     if (is_unheard_on_the_clock(match))
         app_warn(app,
-                 "until it is delivered your clock runs on in %s's store, which can claim a day "
-                 "after the deadline; 'grasshopper code %s' gives a code to pass on",
+                 "until it is delivered your clock runs on for %s, who can claim a day after the "
+                 "deadline; 'grasshopper code %s' gives a code to pass on",
                  person_name(match), match->name);
     tell_if_guest_is_unreached(app, match);
     if (app->json)

@@ -112,7 +112,7 @@ static void report_failure(Fetcher *fetcher, const Route *route, const Outcome *
         return;
     app_warn(app, "cannot fetch from %s: %s", route_label(route).text, outcome_text(outcome));
     if (topic_is_of_link(route->target) && !outcome->wait && !outcome->limit)
-        app_warn(app, "a link has that relay; if it is gone for good, set link.relay to another, "
+        app_warn(app, "a link uses that server; if it is gone for good, set link.relay to another, "
                       "and replace the link with 'grasshopper link --revoke'");
     if (route->target[0] == '/' && route_has_files(route) && file_is_absent(route->target))
         app_warn(app,
@@ -205,10 +205,10 @@ static bool note_loss_in_match(App *app, Txn *txn, const char *name, const Loss 
     bool is_guest = seat_has_guest(&match, unheard.seat);
     if (unheard.begins_anew)
         app_say(app, CLOCK_STARTS_ANEW, name, is_guest ? "your guest" : player,
-                "the route may have lost a move before this store fetched it");
+                "the route may have lost a move before this device fetched it");
     if (is_guest)
         app_say(app,
-                "%s: the relay has forgotten what it had. If %s has moved meanwhile, their "
+                "%s: the ntfy server has forgotten what it had. If %s has moved meanwhile, their "
                 "page sends it again when they open their link.",
                 name, player);
     return true;

@@ -107,10 +107,11 @@ static bool check_link(App *app, const Link *link) {
     Route states = link_route(link, TOPIC_STATES);
     if (ntfy_test_without_login(&post, &states, &(Outcome){0}))
         return true;
-    return app_refuse(app, ERR_BAD_SETTING,
-                      formatted("the relay %.300s wants a login, which a link's page does not have",
-                                link_public_relay(link).text),
-                      "on the server, run: ntfy access everyone 'grasshopper-*' read-write");
+    return app_refuse(
+        app, ERR_BAD_SETTING,
+        formatted("the ntfy server %.300s wants a login, which a link's page does not have",
+                  link_public_relay(link).text),
+        "on the server, run: ntfy access everyone 'grasshopper-*' read-write");
 }
 
 bool link_sender_set_up(App *app, LinkKind kind, const char *subject, Link *link) {

@@ -28,7 +28,7 @@ typedef struct {
 /* Whose it is */
 
 static bool fail_unknown(Error *error) {
-    error_set(error, ERR_FORGED, "the text was not made by a link that can play in this store");
+    error_set(error, ERR_FORGED, "the text was not made by a link that can play on this device");
     return FAIL_HINT(error, "it may be damaged, or its link revoked; 'grasshopper link' gives one");
 }
 
@@ -232,7 +232,7 @@ static bool revoke_again(App *app, const Link *link) {
         return true;
     if (!last_word_of_link(&txn, link, &app->error))
         return false;
-    app_say(app, "The relay shows that %s has been revoked, so it is dead here too.",
+    app_say(app, "The ntfy server shows that %s has been revoked, so it is dead here too.",
             link_is_for_guest(link->kind) ? formatted("the link of %s", link_holder(link))
                                           : "a link");
     return true;

@@ -68,7 +68,7 @@ static bool open_clone(Clone *clone, Error *error) {
     int patience = settings_number(clone->post->settings, SETTING_TIMEOUT);
     clone->folder.kind = ROUTE_FOLDER;
     if (!COPY_TEXT(clone->folder.target, path))
-        return FAIL(error, ERR_IO, "the path of the store is too long");
+        return FAIL(error, ERR_IO, "the path of the data folder is too long");
     clone->is_locked = folder_make(path, error) && store_lock_job(store, path, patience, error);
     return clone->is_locked;
 }

@@ -37,7 +37,7 @@ static const char *advice(const HttpRequest *request) {
     long status = request->status;
     bool has_moved = status / 100 == 3, is_missing = status == 404 || status == 410;
     if ((has_moved || is_missing) && topic_is_of_link(request->url))
-        return "no ntfy server answers at the link's relay";
+        return "no ntfy server answers at the link's address";
     if (has_moved)
         return "the address has moved; add the new one as a route, then remove this one";
     if (status == 401 || status == 403)

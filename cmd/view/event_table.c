@@ -139,7 +139,7 @@ void event_screen_add_advice(Buffer *out, Style style, const StoredEvent *stored
         buffer_printf(out, "To play: %s\nTo put it away: %s\n", command(style, "join", stored),
                       command(style, "remove", stored));
     } else if (!stored_event_takes_part(stored))
-        buffer_printf(out, "%sThis store takes no part. If you do: %s\n",
+        buffer_printf(out, "%sThis device takes no part. If you do: %s\n",
                       event_open_rounds(event) ? "It has begun. " : "",
                       command(style, "join", stored));
     else if (seats_are_denied(stored, &why))

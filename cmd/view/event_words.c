@@ -112,7 +112,7 @@ const char *event_words_decision(const Event *event, const Crosstable *table,
     if (decision->kind == DECISION_REOPEN)
         return event_key(event, decision->subject)
                    ? NULL
-                   : formatted("The seat of %s is open again.", player);
+                   : formatted("The place of %s is open again.", player);
     if (decision != event_withdrawal(event, decision->subject) ||
         !event_is_listed(event, decision->subject))
         return NULL;
@@ -123,7 +123,7 @@ const char *event_words_denial(const StoredEvent *stored, const Error *why) {
     unsigned held = stored_event_own_player(stored);
     if (held != NO_ENTRANT && event_pairs(&stored->event, held))
         return formatted("You are still %s: %s.", event_player(&stored->event, held), why->message);
-    return formatted("You have no seat: %s; %s", why->message, why->hint);
+    return formatted("You have no place: %s; %s", why->message, why->hint);
 }
 
 /* Notes */

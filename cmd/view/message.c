@@ -238,7 +238,7 @@ const char *message_headline(const Message *message) {
 }
 
 /* Whether "Before that" has the entry. A guest's own entries may have had no mail to confirm them,
- * so it has those since the host last wrote. The headline already says whether they are on leave.
+ * so it has those since the host last wrote. The headline already says whether they have paused.
  */
 static bool is_earlier_news(const Message *message, const Entry *entry, bool to_guest) {
     Side host = message->game.host;

@@ -179,7 +179,7 @@ static void add_chart(Buffer *out, Style style, const Review *review, Side side)
         }
         buffer_add_char(out, '\n');
     }
-    buffer_add(out, "  ply ");
+    buffer_add(out, " move ");
     for (unsigned column = 0; column < columns; column += 10)
         buffer_printf(out, " %-*u", column + 10 < columns ? 9 : 0, column * step);
     buffer_add_char(out, '\n');
@@ -229,9 +229,9 @@ static void add_proof(Buffer *out, const Review *review) {
     if (position_is_over(&moments[ply].position))
         return;
     if (last->best.choice.is_draw)
-        buffer_printf(out, "From ply %u on, it is a proven draw.\n", ply);
+        buffer_printf(out, "From move %u on, it is a proven draw.\n", ply);
     else
-        buffer_printf(out, "From ply %u on, it is a proven win for %s.\n", ply,
+        buffer_printf(out, "From move %u on, it is a proven win for %s.\n", ply,
                       side_title(chance > 0 ? WHITE : BLACK));
 }
 
@@ -265,7 +265,7 @@ void report_add(Buffer *out, Style style, const Header *header, const Review *re
         buffer_printf(out, "With --all, it lists %u more mistake%s.\n", other_count,
                       plural(other_count));
     if (review->has_turning_point)
-        buffer_printf(out, "The game turned at ply %u, with %s.\n", review->turning_point + 1,
+        buffer_printf(out, "The game turned at move %u, with %s.\n", review->turning_point + 1,
                       move_of(&review->moments[review->turning_point].played));
     add_proof(out, review);
 }

@@ -99,7 +99,7 @@ static void add_clock_advice(Buffer *out, Style style, const StoredMatch *match)
         buffer_printf(out, "To play on instead: %s --continue\n",
                       screen_command(style, "rematch", match));
     if (stored_is_live(match) && changed > time_now() + CLOCK_TOLERANCE)
-        buffer_printf(out, "Warning: the last entry is dated %s, so a clock is wrong.\n",
+        buffer_printf(out, "Warning: the last turn is dated %s, so a clock is wrong.\n",
                       words_deadline(changed));
 }
 
@@ -212,7 +212,7 @@ void screen_add_advice(Buffer *out, Style style, const StoredMatch *match) {
         buffer_add(out, "Warning: the signing key of this match is missing, so no turn is taken "
                         "in,\nand your clock may be running. Restore the key to play.\n");
     if (is_remote && match->signs && !match->role)
-        buffer_add(out, "This store hosts the game for the event; you have no seat in it.\n");
+        buffer_add(out, "This device runs the game for the event; you do not play in it.\n");
     if (ledger->is_observed)
         add_observer_advice(out, style, match);
     if (is_remote && stored_seat(match) != NOBODY) {
@@ -303,7 +303,7 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
     const Header *header = stored_header(match);
     const Game *game = &match->game;
     AUTO(Buffer) earlier = {0}, recent = {0}, standing = {0}, advice = {0};
-    buffer_printf(out, "%s, ply %u\n\n", style_inked(style, INK_BOLD, match->name), game->ply);
+    buffer_printf(out, "%s, %s\n\n", style_inked(style, INK_BOLD, match->name), words_moves(game));
     board_add_game(out, style, header, game);
     buffer_add_char(out, '\n');
     if (game->phase == PHASE_INVITED)

@@ -5,7 +5,7 @@
 #include "store/match/person.h"
 #include "store/match/unread.h"
 
-enum { NAME_COLUMNS = 16, STANDING_COLUMNS = 24, REMARK_COLUMNS = 46 };
+enum { NAME_COLUMNS = 14, STANDING_COLUMNS = 22, REMARK_COLUMNS = 46 };
 
 static const char *short_name(const char *name) {
     AUTO(Buffer) cut = {0};
@@ -76,12 +76,12 @@ void summary_add(Buffer *out, Style style, const StoredMatch *match) {
     Side first = stored_seat(match) == BLACK ? BLACK : WHITE;
     Time age = match->now - stored_last_change(match);
     unsigned remarks = unread_count_remarks(match);
+    const char *moves = words_moves(game);
     if (style_width(style) < PAGE_WIDTH) {
-        buffer_printf(out, "%s\n    ply %u, %s,", standing_text(match), game->ply,
-                      score_text(game, first));
+        buffer_printf(out, "%s\n    %s, %s,", standing_text(match), moves, score_text(game, first));
     } else {
         text_add_column(out, standing_text(match), STANDING_COLUMNS);
-        buffer_printf(out, " ply %-3u %-8s", game->ply, score_text(game, first));
+        buffer_printf(out, " %-9s %-8s", moves, score_text(game, first));
     }
     buffer_printf(out, " %s ago%s", words_span(age), is_live ? screen_clock("\n    ", match) : "");
     if (game->series.goal)

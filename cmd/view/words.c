@@ -25,8 +25,8 @@ static const char *const deeds[ENTRY_KIND_COUNT] = {
     [ENTRY_TAKEBACK_ASK] = "asked for a takeback",
     [ENTRY_TAKEBACK_ACCEPT] = "granted the takeback",
     [ENTRY_TAKEBACK_DECLINE] = "declined the takeback",
-    [ENTRY_PAUSE] = "went on leave",
-    [ENTRY_RESUME] = "came back from leave",
+    [ENTRY_PAUSE] = "paused the clocks",
+    [ENTRY_RESUME] = "ended the pause",
     [ENTRY_CLAIM] = "claimed a win on time",
     [ENTRY_GIVE_UP] = "gave up the series",
     [ENTRY_OVERDUE] = "is out of time",
@@ -114,7 +114,7 @@ const char *words_terms(const Header *header) {
     TimeControl control = header->clock;
     unsigned leave = (unsigned)header->leave_days;
     const char *clock = formatted(
-        " Clock: %s %sa move. Leave: %u day%s each.", words_span(control.time),
+        " Clock: %s %sa move. Pauses: up to %u day%s each.", words_span(control.time),
         control.banked ? formatted("in all, and %s more ", words_span(control.increment)) : "",
         leave, plural(leave));
     return formatted("%s%s%s", control.time ? clock : "",
@@ -247,4 +247,8 @@ const char *words_shortened(const char *text, size_t bytes) {
 
 const char *plural(unsigned long count) {
     return count == 1 ? "" : "s";
+}
+
+const char *words_moves(const Game *game) {
+    return formatted("%u move%s", game->ply, plural(game->ply));
 }

@@ -78,6 +78,9 @@ const char *words_shortened(const char *text, size_t bytes);
 /* The ending of a noun: "s", or nothing for a count of one. */
 const char *plural(unsigned long count);
 
+/* How far a game has come, as in "12 moves". */
+const char *words_moves(const Game *game);
+
 /* The list with one more item, after a comma. */
 const char *words_list_with(const char *list, const char *item);
 

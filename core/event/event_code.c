@@ -102,7 +102,7 @@ bool event_code_parse(const Buffer *bytes, EventCode *code, Event *event, Error 
     if (!event_parse(event, rest, error))
         return FAIL_WRAP(error, ERR_BAD_CODE, "the code of an event is malformed");
     if (!same_text(event->id.text, code->event.text))
-        return fail_forged(error, "its roster does not fit its id");
+        return fail_forged(error, "its list of players does not fit its id");
     return same_text(event->roster.key.text, code->key.text) ||
            fail_forged(error, "it is not signed by the organiser");
 }

@@ -134,7 +134,7 @@ static bool keeps_games(const Event *before, const Event *after) {
 
 static bool fail_contradiction(Error *error) {
     return FAIL(error, ERR_FORKED,
-                "the organiser's word contradicts the start that this store has had from them");
+                "the organiser's word contradicts the start that this device has had from them");
 }
 
 bool event_merge(Event *event, const Event *other, Error *error) {
@@ -162,7 +162,7 @@ bool event_merge(Event *event, const Event *other, Error *error) {
 
 /* Reading */
 
-#define UNREADABLE_LINE "a line of the roster cannot be read"
+#define UNREADABLE_LINE "a line of the list of players cannot be read"
 
 /* Adds the player of a text from entrant_text. */
 static bool parse_entrant(Roster *roster, const char *text, Error *error) {

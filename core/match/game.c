@@ -158,14 +158,14 @@ static bool check_leave(const Clock *clock, const Entry *entry, Error *error) {
     Time allowance = clock->allowance[entry->seat], length = entry->value - entry->time;
     bool is_away = clock_paused_until(clock, entry->seat, entry->time);
     if (entry->kind == ENTRY_RESUME)
-        return is_away || FAIL(error, ERR_NOT_PAUSED, "%s is not on leave", player);
+        return is_away || FAIL(error, ERR_NOT_PAUSED, "%s has not paused", player);
     if (is_away)
-        return FAIL(error, ERR_PAUSED, "%s is on leave already", player);
+        return FAIL(error, ERR_PAUSED, "%s has paused already", player);
     if (allowance == 0 || length > allowance)
-        return FAIL(error, ERR_NO_LEAVE, "%s has %d days and %d hours of leave left", player,
+        return FAIL(error, ERR_NO_LEAVE, "%s has %d days and %d hours of pause left", player,
                     (int)(allowance / DAY), (int)(allowance % DAY / HOUR));
     if (length <= 0)
-        return FAIL(error, ERR_WRONG_TIME, "the leave would end before it begins");
+        return FAIL(error, ERR_WRONG_TIME, "the pause would end before it begins");
     return clock_pause_count(clock, entry->seat) < MAX_PAUSES ||
            FAIL(error, ERR_LIMIT, "the limit of %d pauses a player is reached", MAX_PAUSES);
 }

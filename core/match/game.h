@@ -116,7 +116,7 @@ Time game_deadline(const Game *game);
 
 /* Whether a claim on the side to move must wait for an ENTRY_OVERDUE. */
 bool game_awaits_overdue(const Game *game);
-#define OVERDUE_MESSAGE "the organiser's store has not confirmed that the time has run out"
+#define OVERDUE_MESSAGE "the organiser's device has not confirmed that the time has run out"
 
 /* When the leave that is running ends; 0 where the game is not paused. */
 Time game_paused_until(const Game *game, Time now);

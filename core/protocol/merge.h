@@ -12,7 +12,7 @@
     "your opponent has turns of yours that this copy lacks, as after restoring a backup"
 #define CATCH_UP_HINT                                                                              \
     "to catch up, ask them for the output of 'grasshopper code --all', and receive it"
-#define SEAT_TAKEN_MESSAGE "the seat is taken: another key accepted this match first"
+#define SEAT_TAKEN_MESSAGE "somebody else has accepted this match first"
 
 typedef struct {
     EntryCounts before; /* our entries before the merge */

@@ -40,7 +40,7 @@ static void note_failure(Parser *parser, const Place *place, int words, const ch
                  (code != ERR_UNREADABLE_MOVE && code != ERR_BAD_INPUT);
     if (reach <= parser->furthest)
         return;
-    error_wrap(cause, code, "line %u, ply %u, '%s'", place->word->line, place->plies + 1, phrase);
+    error_wrap(cause, code, "line %u, move %u, '%s'", place->word->line, place->plies + 1, phrase);
     if (place->plies == 0 && code == ERR_UNREADABLE_MOVE)
         error_hint(cause, "write moves as bar/3 or 3/9; if this line is a title, put # before it");
     *parser->error = *cause;
@@ -74,7 +74,7 @@ static bool take_number(Parser *parser, Place *place) {
                 parser->numbers_seen = next;
             return true;
         }
-        error_set(&cause, ERR_BAD_INPUT, "the move number %d belongs here", next);
+        error_set(&cause, ERR_BAD_INPUT, "the number %d belongs here", next);
     } else if (numbering != UNNUMBERED && word->number == next && word->marked &&
                word->begins_cell && parser->first->marked &&
                !position_must_pass(&place->position)) {
@@ -176,7 +176,7 @@ static bool fail_ambiguous(const Parser *parser) {
         ply++;
     const ListWord *word = (ply < one->count ? one : other)->words[ply];
     error_set(
-        parser->error, ERR_AMBIGUOUS_MOVE, "line %u, ply %u can be read in two ways: %s; or %s",
+        parser->error, ERR_AMBIGUOUS_MOVE, "line %u, move %u can be read in two ways: %s; or %s",
         word ? word->line : parser->end[-1].line, ply + 1, excerpt(one, ply), excerpt(other, ply));
     return FAIL_HINT(parser->error, "write moves as bar/3 and 3/9, and their numbers as 1. and 2.");
 }

@@ -326,7 +326,7 @@ static bool take_row_number(const Table *table, Row *row, int *number, Error *er
     if (!word->number || !(leads_cell || bit(word->column) < first_of(table->moves)))
         return true;
     if (word->number != *number && word->number != *number - 1)
-        return FAIL(error, ERR_BAD_INPUT, "line %u: the move number %d belongs here, not '%s'",
+        return FAIL(error, ERR_BAD_INPUT, "line %u: the number %d belongs here, not '%s'",
                     word->line, *number, word->text);
     *number = word->number;
     word->is_filler = true;

@@ -252,7 +252,7 @@ static bool read_file(Backup *backup, const cJSON *item, Error *error) {
     if (!name || !text == !base64)
         return FAIL(error, ERR_DAMAGED, "a file in it lacks its path or its contents");
     if (!backup_file_identify(&file, name))
-        return FAIL(error, ERR_DAMAGED, "'%.200s' is no file of a store", name);
+        return FAIL(error, ERR_DAMAGED, "'%.200s' is no file of ours", name);
     if (backup->count > 0 && compare_files(&backup->items[backup->count - 1], &file) >= 0)
         return FAIL(error, ERR_DAMAGED, "'%s' is there twice, or out of its place", name);
     if (text)
@@ -270,7 +270,7 @@ bool backup_parse(Backup *backup, const char *text, Error *error) {
     const char *created = json_string(root, "created"), *sum = json_string(root, "checksum");
     const cJSON *item, *files = json_get(root, "files");
     if (!json_string(root, "backup"))
-        return FAIL(error, ERR_DAMAGED, "it is not a backup of a store");
+        return FAIL(error, ERR_DAMAGED, "it is not a backup");
     if (!json_check_format(root, BACKUP_FORMAT, error))
         return false;
     if (!created || !timestamp_parse(created, &backup->created) || !sum || !cJSON_IsArray(files))

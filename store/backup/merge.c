@@ -30,7 +30,7 @@ static void note_routes(const Loading *loading, const char *owner, const Routes 
                         const Routes *theirs) {
     FOR_EACH (route, theirs)
         if (routes_index(ours, route) == ours->count) {
-            note(loading, "%s has other routes there, such as %s; this store keeps its own", owner,
+            note(loading, "%s has other routes there, such as %s; this device keeps its own", owner,
                  route_label(route).text);
             return;
         }
@@ -253,9 +253,9 @@ static bool merge_settings(const Loading *loading, const Settings *ours, const S
         if (!theirs->values[key] || key == SETTING_KEY_SHARED)
             continue;
         if (is_about_mail(key) && has_other_account)
-            note(loading, "the mail settings differ, and this store keeps its own");
+            note(loading, "the mail settings differ, and this device keeps its own");
         else if (!agree(ours, theirs, key))
-            note(loading, "%s differs, and this store keeps its own", setting_specs[key].name);
+            note(loading, "%s differs, and this device keeps its own", setting_specs[key].name);
         else if (!ours->values[key] &&
                  !settings_change(loading->store, key, theirs->values[key], error))
             return false;
@@ -273,7 +273,7 @@ static bool merge_contact(const Loading *loading, Contact ours, Contact theirs, 
         ours.former = theirs.former;
     }
     if (theirs.key.text[0] && !same_text(ours.key.text, theirs.key.text))
-        return note(loading, "%s has another key there; this store keeps its own contact",
+        return note(loading, "%s has another key there; this device keeps its own contact",
                     ours.name);
     note_routes(loading, ours.name, &ours.routes, &theirs.routes);
     return contact_save(loading->store, &ours, error);
@@ -287,7 +287,7 @@ static bool merge_event(const Loading *loading, StoredEvent *ours, StoredEvent *
     StoredEvent *kept = keeps_ours ? ours : theirs;
     memcpy(theirs->name, ours->name, NAME_SIZE);
     if (!stored_event_merge(kept, keeps_ours ? &theirs->event : &ours->event, error))
-        return note(loading, "%s has other pairings there; this store keeps its own", ours->name);
+        return note(loading, "%s has other pairings there; this device keeps its own", ours->name);
     return stored_event_save(loading->txn, kept, error);
 }
 
@@ -380,9 +380,9 @@ static bool check_key(Store *store, const BackupFile *file, Error *error) {
     if (same_text(theirs.key.public.text, store->key.public.text))
         return true;
     error_set(error, ERR_BAD_INPUT,
-              "it has another signing key than this store, and a store has only one");
+              "it has another signing key than this device, which can have only one");
     return FAIL_HINT(error,
-                     "if this store holds nothing to keep, move '%.300s' away and load again; or "
+                     "if this device holds no match to keep, move '%.300s' away and load again; or "
                      "else set GRASSHOPPER_HOME to a new folder",
                      store->data);
 }

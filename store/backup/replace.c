@@ -15,12 +15,12 @@ static bool check_key(const Backup *fresh, const BackupFile *old_file, Error *er
     const BackupFile *fresh_file = backup_find(fresh, FILE_KEY, "");
     AUTO(Contents) theirs = {0}, ours = {0};
     if (!fresh_file)
-        return refuse("a signing key, and this store has none", error);
+        return refuse("a signing key, and this device has none", error);
     if (!backup_read(old_file, &theirs, error) || !backup_read(fresh_file, &ours, error))
         return false;
     if (same_text(theirs.key.public.text, ours.key.public.text))
         return true;
-    error_set(error, ERR_NAME_TAKEN, "it holds another signing key than this store");
+    error_set(error, ERR_NAME_TAKEN, "it holds another signing key than this device");
     return FAIL_HINT(error, "save under another name; 'grasshopper backup load' opens that file "
                             "with GRASSHOPPER_HOME set to a new folder");
 }
@@ -45,10 +45,10 @@ static bool check_entries(const BackupFile *fresh_file, const SignedMatch *old, 
     if (backup_read(fresh_file, &fresh, error) &&
         merge_copy(&fresh.match, ROLE_OBSERVER, &(KeyText){""}, old, &result, error))
         return counts_equal(match_counts(&fresh.match.log), result.before) ||
-               refuse(formatted("turns of %s that this store lacks", fresh_file->stem), error);
+               refuse(formatted("turns of %s that this device lacks", fresh_file->stem), error);
     if (error_is_fault(error))
         return false;
-    error_set(error, ERR_NAME_TAKEN, "it holds another history of %s than this store",
+    error_set(error, ERR_NAME_TAKEN, "it holds another history of %s than this device",
               fresh_file->stem);
     return FAIL_HINT(error, "save under another name, which keeps both");
 }

@@ -106,14 +106,15 @@ const char *linked_why_held_back(const StoredMatch *match, LinkKind kind) {
     if (stored_is_behind_link(match))
         return BEHIND_LINK_MESSAGE "; " BEHIND_LINK_HINT;
     if (counts_exceed(state->seen, has))
-        return "it shows a later game, whose turns this store is waiting for";
+        return "it shows a later game, whose turns this device is waiting for";
     if (!state->is_restored)
         return NULL;
     if (state->progress.held.mark.text[0])
-        return "this store is from a backup, and reads the link first; run 'grasshopper sync'";
-    return formatted("this store is from a backup, and the relay has forgotten whether the game "
-                     "went on or the link was revoked; if neither: grasshopper send %s --again",
-                     match->name);
+        return "this device has loaded a backup, and reads the link first; run 'grasshopper sync'";
+    return formatted(
+        "this device has loaded a backup, and the ntfy server has forgotten whether the game went "
+        "on or the link was revoked; if neither: grasshopper send %s --again",
+        match->name);
 }
 
 bool linked_is_pending(const StoredMatch *match, LinkKind kind) {

@@ -124,7 +124,7 @@ static bool find_event(EventIntake *intake, const Txn *txn, const char *id, cons
     /* What a route brings unasked must be new, for us, and not replaced by a later event. */
     if (!sent || (intake->only_for && (is_known || !invites(txn->store, sent, intake->only_for) ||
                                        (has_other && replaces(&other.event, sent)))))
-        return FAIL(error, ERR_NO_EVENT, "the code answers an event that is not in this store");
+        return FAIL(error, ERR_NO_EVENT, "the code answers an event that is not on this device");
     if (!is_known)
         *stored = (StoredEvent){*sent, .announced = sent->decision_count};
     stored->is_removed = false;
@@ -145,7 +145,7 @@ static bool take_decisions(EventIntake *intake, const Event *sent, StoredEvent *
     if (!stored_event_merge(stored, sent, error))
         return false;
     if (asked && !stored_event_takes_part(stored)) {
-        error_set(&intake->denial, ERR_SEAT_TAKEN, "the organiser has taken back the seat of %s",
+        error_set(&intake->denial, ERR_SEAT_TAKEN, "the organiser has taken back the place of %s",
                   asked);
         error_hint(&intake->denial, "to play after all: grasshopper event join %s", stored->name);
         intake->is_denied = true;

@@ -26,10 +26,11 @@ bool seats_check(const Event *event, const char *name, const KeyText *key, Error
     if (player == NO_ENTRANT)
         return check_newcomer(event, name, error);
     if (roster->entrants[player].kind != ENTRANT_MEMBER)
-        return FAIL(error, ERR_SEAT_TAKEN, "the seat is taken: %s is a guest or the computer",
+        return FAIL(error, ERR_SEAT_TAKEN, "the place is taken: %s is a guest or the computer",
                     name);
     if (joined_as != player && event_key(event, player))
-        return FAIL(error, ERR_SEAT_TAKEN, "the seat is taken: another key has joined as %s", name);
+        return FAIL(error, ERR_SEAT_TAKEN, "the place is taken: another key has joined as %s",
+                    name);
     return event_pairs(event, player) ||
            (!event_is_listed(event, player) && !event_open_rounds(event)) ||
            FAIL(error, ERR_NOT_INVITED, "%s has been withdrawn from the event", name);
@@ -44,7 +45,7 @@ bool seats_are_denied(const StoredEvent *stored, Error *why) {
         if (stored_event_own_player(stored) != NO_ENTRANT ||
             !event_refusal(event, &stored->key, name))
             return false;
-        error_set(why, ERR_NOT_INVITED, "the organiser's store has not let you in as %s", name);
+        error_set(why, ERR_NOT_INVITED, "the organiser's device has not let you in as %s", name);
     }
     if (event_open_rounds(event))
         error_hint(why, "'grasshopper event remove %s' puts it away", stored->name);
@@ -130,14 +131,14 @@ bool seats_decide(const Store *store, Event *event, const EventCode *code, bool 
     const Roster *roster = &event->roster;
     if (code->sender != NEWCOMER &&
         (code->sender >= roster->count || roster->entrants[code->sender].kind != ENTRANT_MEMBER))
-        return FAIL(error, ERR_NOT_YOUR_SEAT, "that seat is for no member of the event");
+        return FAIL(error, ERR_NOT_YOUR_SEAT, "that place is for no member of the event");
     const char *name = code->sender == NEWCOMER ? code->name : roster->entrants[code->sender].name;
     if (is_outdated(event, name, code, is_polled))
         return true;
     if (!seats_check(event, name, &code->key, error)) {
         if (error->code == ERR_SEAT_TAKEN && !event_open_rounds(event))
             error_hint(error,
-                       "ask who it was; if the first was wrong, 'event reopen' frees the seat");
+                       "ask who it was; if the first was wrong, 'event reopen' frees the place");
         bool would_change_seat =
             event_member_with(event, &code->key) != NO_ENTRANT && !event_open_rounds(event);
         return would_change_seat && refuse(event, name, code);

@@ -134,7 +134,8 @@ static bool read_event(const cJSON *object, void *record, Error *error) {
     if (!event_parse(event, text.data, error))
         return false;
     return (id && same_text(id, event->id.text)) ||
-           FAIL(error, ERR_DAMAGED, "the roster has been changed: it no longer fits the id");
+           FAIL(error, ERR_DAMAGED,
+                "the list of players has been changed: it no longer fits the id");
 }
 
 static void write_event(cJSON *object, const void *record) {
@@ -237,7 +238,7 @@ static bool check_name_and_seat(const cJSON *object, void *record, Error *error)
     const StoredEvent *stored = record;
     (void)object;
     if (stored->seat > stored->event.roster.count)
-        return FAIL(error, ERR_DAMAGED, "its seat is not in the roster");
+        return FAIL(error, ERR_DAMAGED, "its player is not in the list of players");
     return name_check(stored->name, error);
 }
 
@@ -266,7 +267,7 @@ bool stored_event_list(const Store *store, Names *ids, Error *error) {
 
 bool stored_event_load(const Store *store, const char *id, StoredEvent *stored, Error *error) {
     if (!store_has(store, FILE_EVENT, id))
-        return FAIL(error, ERR_NO_EVENT, "the code belongs to an event that is not in this store");
+        return FAIL(error, ERR_NO_EVENT, "the code belongs to an event that is not on this device");
     return record_load(store, &event_record, id, stored, error);
 }
 

@@ -30,7 +30,7 @@ static bool play_plans(Txn *txn, StoredMatch *match, Error *error) {
 static bool object(Txn *txn, StoredMatch *match, Error *error) {
     bool can_play_on = !stored_is_over(match) && !stored_is_in_event(match);
     const char *text = formatted(
-        OBJECTION ", since by my store's notes %s.%s", dispute_reason(match->dispute.kind),
+        OBJECTION ", since by my device's notes %s.%s", dispute_reason(match->dispute.kind),
         can_play_on ? " Either of us can offer to play on, with 'grasshopper rematch --continue'."
                     : "");
     return txn_add_notice(txn, match, text, error);

@@ -39,7 +39,7 @@ static bool hint_at_remedy(const Store *store, const StoredMatch *match, Error *
         return false;
     if (!store->key.public.text[0])
         error_set(error, ERR_SEAT_TAKEN,
-                  "the match has been accepted already, and this store has no signing key");
+                  "the match has been accepted already, and this device has no signing key");
     if (stored_signs_for(match, stored_header(match)->host))
         return FAIL_HINT(
             error,
@@ -158,7 +158,7 @@ static bool start_match(const Work *work, StoredMatch *match, Error *error) {
         return FAIL(error, ERR_NO_MATCH, "%s v %s", header->players[WHITE], header->players[BLACK]);
     if (!header || intake->known_only ||
         (intake->polled && store_was_removed(store, arrival->id))) {
-        error_set(error, ERR_NO_MATCH, "the turn belongs to a match that is not in this store");
+        error_set(error, ERR_NO_MATCH, "the turn belongs to a match that is not on this device");
         if (intake->observes)
             return FAIL_HINT(error, "ask a player for the output of 'grasshopper code --all'");
         return FAIL_HINT(error, "if it is yours, 'grasshopper restore' may have it; or else ask "
@@ -205,7 +205,7 @@ static bool check_agreed(const Work *work, StoredMatch *match, StoredMatch *earl
         return false;
     if (seat == NOBODY || stored_chain_length(match, seat) > 0)
         return true;
-    error_set(error, ERR_NO_MATCH, "the turn goes on with a series that is not in this store");
+    error_set(error, ERR_NO_MATCH, "the turn goes on with a series that is not on this device");
     return FAIL_HINT(error, "'grasshopper restore' may have the game before it");
 }
 
@@ -361,7 +361,7 @@ static bool check_seat_is_ours(const Store *store, const StoredMatch *match, Err
     }
     error_set(
         error, ERR_NEW_KEY,
-        "the invitation is for the key that %s knows as %s's, and this store does not have it",
+        "the invitation is for the key that %s knows as %s's, and this device does not have it",
         stored_player(match, host), stored_player(match, opponent(host)));
     return FAIL_HINT(error,
                      "if that is you, load your backup; or start afresh: invite them yourself, "

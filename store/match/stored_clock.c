@@ -147,7 +147,7 @@ static Time time_runs_out(const StoredMatch *match, Error *why) {
 Time stored_claimable_at(const StoredMatch *match, Error *why) {
     Time at = time_runs_out(match, why);
     if (at && !stored_plays(match, opponent(stored_turn(match))))
-        return FAIL(why, ERR_NOT_YOUR_SEAT, "the seat that waits is not played from this store");
+        return FAIL(why, ERR_NOT_YOUR_SEAT, "the side that waits is not played on this device");
     if (at && game_awaits_overdue(&match->game))
         return FAIL(why, ERR_TOO_EARLY, OVERDUE_MESSAGE);
     return at;

@@ -144,8 +144,8 @@ bool stored_write_turn(const StoredMatch *match, const Store *store, TurnScope s
                          .away = stored_invites_into_holiday(match) ? match->holiday.until : 0,
                          .anew = stored_turn_begun_anew(match)};
     if (!stored_is_remote(match))
-        return FAIL(error, ERR_NO_TURN,
-                    "%s is played from this store alone, so it has no turn code", match->name);
+        return FAIL(error, ERR_NO_TURN, "%s is played on this device alone, so it has no turn code",
+                    match->name);
     if (!stored_check_not_observed(match, error) || !stored_check_key(match, store, error)) {
         error->code = ERR_NOT_YOUR_SEAT;
         return false;

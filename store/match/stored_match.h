@@ -231,7 +231,7 @@ bool stored_is_deadlocked(const StoredMatch *match);
  * asks only about the links. */
 bool stored_is_behind(const StoredMatch *match);
 bool stored_is_behind_link(const StoredMatch *match);
-#define BEHIND_LINK_MESSAGE "its link shows a later game than this store has"
+#define BEHIND_LINK_MESSAGE "its link shows a later game than this device has"
 #define BEHIND_LINK_HINT                                                                           \
     "load a later backup; or to go on from this board, give a new link after 'link --revoke'"
 

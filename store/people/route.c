@@ -252,7 +252,8 @@ bool route_from_folder(Route *route, const char *path, Error *error) {
                   strerror(errno));
     } else if (store_is_at(absolute)) {
         hint = OWN_STORE_HINT;
-        error_set(error, ERR_BAD_ROUTE, "'%.700s' is a player's store, and no shared folder", path);
+        error_set(error, ERR_BAD_ROUTE, "'%.700s' is a player's data folder, and no shared folder",
+                  path);
     } else if (!S_ISDIR(status.st_mode)) {
         error_set(error, ERR_BAD_ROUTE, "'%.700s' is not a folder", path);
     } else if (!text_is_clean(absolute)) {

@@ -97,7 +97,7 @@ class Moving(Moved, PairCase):
         notes.write_text("precious")
         before = files(self.alice)
         error = self.alice.refused("backup", "save", self.alice.path / "key")
-        self.assertIn("part of the store", error["message"])
+        self.assertIn("part of your data folder", error["message"])
         asked = self.alice.on_terminal("backup", "save", notes, typed="no\n")
         self.assertIn("Replace it?", asked.out)
         self.assertEqual((files(self.alice), notes.read_text()), (before, "precious"))
@@ -138,7 +138,7 @@ class Replacing(Moved, PairCase):
     def test_another_store_does_not_replace_it(self):
         laptop = self.new_home("alice", "laptop")
         laptop.run("new", "c", "d")
-        self.check_kept(laptop, "this store has none")
+        self.check_kept(laptop, "this device has none")
         self.check_kept(self.bob, "another signing key")
         self.file.unlink()
         self.save(laptop)
@@ -385,7 +385,7 @@ class Refusing(Moved, PairCase):
             (with_file("matches/z.json", match.replace('"accept"', '"decline"')), "matches/z.json"),
             (with_file("matches/alice-bob.json", match), "twice"),
             *(
-                (with_file(path), "no file of a store")
+                (with_file(path), "no file of ours")
                 for path in (
                     "../escape",
                     f"{self.scratch}/escape",

@@ -117,7 +117,7 @@ class Coach(Case):
         review = self.home.json("analyze")
         self.assertEqual([(m["ply"], m["better"]) for m in review["mistakes"]], [(1, "19/off")])
         self.assertEqual((review["turning_point"], review["chances"][1:]), (1, [0, 0]))
-        self.assertIn("The game turned at ply 1, with bar/1", self.home.run("analyze").out)
+        self.assertIn("The game turned at move 1, with bar/1", self.home.run("analyze").out)
         why = "It lets Black score again and win, as in bar/1 24/off."
         self.assertEqual(review["mistakes"][0]["why"], why)
         self.assertEqual(review["proven"][1:], ["black", "black"])
@@ -143,7 +143,7 @@ class Coach(Case):
         self.home.play("1/7")
         self.home.run("resign", "--as=black")
         self.assertEqual(self.home.json("analyze")["proven"], ["draw", "draw"])
-        self.assertIn("From ply 0 on, it is a proven draw.", self.home.run("analyze").out)
+        self.assertIn("From move 0 on, it is a proven draw.", self.home.run("analyze").out)
 
     def test_a_review_that_is_cut_short_is_whole(self):
         self.home.run("new", "alice", "bob", *SHORT_SETUP)

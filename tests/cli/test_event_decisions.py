@@ -13,7 +13,7 @@ class Decisions(ClubCase):
         state = self.home.json("event", "start", "cup")
         self.assertEqual([(g["white"], g["black"]) for g in state["games"]], [("alice", "amy")])
         self.assertIn("withdrawn", late.run("event", "join", "cup", status=1).err)
-        self.assertIn("You have no seat", late.run("event", "status").out)
+        self.assertIn("You have no place", late.run("event", "status").out)
         self.home.run("sync")
 
     def test_a_leaver_with_half_their_games_keeps_those_results_and_loses_the_rest(self):

@@ -63,7 +63,7 @@ class ByMail(GuestsCase):
         self.start(GUS, "amy", "--clock", "1d")
         amy = self.homes["amy"]
         self.days_later(3)
-        self.assertIn("organiser's store", amy.refused("claim")["message"])
+        self.assertIn("organiser's device", amy.refused("claim")["message"])
         self.assertIsNone(amy.json("status", "gus")["claimable_at"])
         self.assertIn("no win on time can be claimed yet", amy.run("status").out)
         self.assertIn("ask for a ruling", " ".join(amy.run("status", "gus").out.split()))
@@ -78,7 +78,7 @@ class ByMail(GuestsCase):
         self.homes["amy"].run("move", 3)
         self.days_later(7)
         self.sync_all()
-        self.assertIn("organiser's store", self.homes["amy"].refused("claim")["message"])
+        self.assertIn("organiser's device", self.homes["amy"].refused("claim")["message"])
         self.write("gus", "amy v gus", "4")
         self.days_later(7.5)
         self.sync_all()

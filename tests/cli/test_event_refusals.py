@@ -59,7 +59,7 @@ class Refusals(ClubCase):
         self.check_refused(eve, "not-invited", "event", "join", "cup", "--as", "computer:3")
         self.join("amy")
         self.home.run("sync")
-        self.assertIn("seat is taken", second.run("event", "join", "cup", status=1).err)
+        self.assertIn("place is taken", second.run("event", "join", "cup", status=1).err)
         code = second.run("event", "code", "cup").out
         self.check_refused(self.home, "seat-taken", "receive", input=code)
         for seat in " 3 ", " 9 ":

@@ -87,7 +87,7 @@ class Denied(ClubCase):
         """By the next sync, once; and by `status` from then on."""
         self.home.run("sync", status=None)
         self.assertIn(reason, " ".join(home.run("sync").out.split()))
-        self.assertNotIn("no seat", home.run("sync").out)
+        self.assertNotIn("no place", home.run("sync").out)
         self.assertIn(reason, " ".join(home.run("status").out.split()))
 
     def test_the_second_with_a_name_is_told_and_takes_another(self):
@@ -96,7 +96,7 @@ class Denied(ClubCase):
         for home in twins:
             home.run("event", "join", "cup")
         self.home.run("sync", status=None)
-        (second,) = [home for home in twins if "no seat" in home.run("sync").out]
+        (second,) = [home for home in twins if "no place" in home.run("sync").out]
         self.assertIn("--as NAME", " ".join(second.run("status").out.split()))
         second.run("event", "join", "cup", "--as", "Amy B")
         self.assertEqual(names(self.home.json("event", "start", "cup")), ["alice", "amy", "Amy B"])
@@ -107,8 +107,8 @@ class Denied(ClubCase):
         self.home.run("sync")
         cat = self.homes["cat"]
         asked = cat.run("event", "join", "cup", "--as", "dan", status=1, env=self.at("+1m"))
-        self.assertIn("seat is taken", asked.err)
-        self.assertNotIn("no seat", cat.run("status").out)
+        self.assertIn("place is taken", asked.err)
+        self.assertNotIn("no place", cat.run("status").out)
         self.home.run("event", "reopen", "cup", "dan")
         self.sync_all()
         self.assertEqual(
@@ -179,7 +179,7 @@ class Denied(ClubCase):
         self.announce("alice", "amy")
         self.join("amy")
         self.home.run("event", "reopen", "cup", "amy")
-        self.assertIn("taken back the seat of amy", self.homes["amy"].run("sync").out)
+        self.assertIn("taken back the place of amy", self.homes["amy"].run("sync").out)
 
 
 class Adding(GuestsCase):

@@ -62,7 +62,8 @@ class Acting(FolderCase):
         self.bob.run("sync")
         self.assertIn("the next game is alice-bob-2", self.bob.on_terminal("move", "5").out)
         self.assertIn(
-            "alice-bob-2, ply 1", re.sub("\x1b.*?m", "", self.bob.on_terminal("move", "5").out)
+            "alice-bob-2, 1 move",
+            re.sub("\x1b.*?m", "", self.bob.on_terminal("move", "5").out),
         )
 
     def test_a_flood_of_remarks_around_an_offer_does_not_stop_every_move(self):
@@ -420,7 +421,7 @@ class Starting(FolderCase):
     def test_a_store_is_no_shared_folder(self):
         self.alice.run("invite", "bob")
         for command in ["accept", "--folder"], ["receive"]:
-            self.assertIn("own store", self.bob.refused(*command, self.alice.path)["hint"])
+            self.assertIn("own data folder", self.bob.refused(*command, self.alice.path)["hint"])
 
     def test_whoever_may_write_in_the_folder_can_read_the_turn(self):
         for name, folder_mode, file_mode in (

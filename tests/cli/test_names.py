@@ -55,7 +55,7 @@ class Finding(Case):
         shown = self.home.on_terminal("move", "bob", "4", "--color=never")
         self.assertEqual(shown.status, 1)
         self.assertRegex(
-            shown.out, r"alice-bob +alice to move +ply 0.*\n.*alice-bob-2 +bob to move"
+            shown.out, r"alice-bob +alice to move +0 moves.*\n.*alice-bob-2 +bob to move"
         )
         self.assertEqual(self.home.run("move", "bob", "4", status=1).out, "")
 

@@ -178,7 +178,7 @@ class Display(Case):
         )
         self.assertEqual(
             self.home.run("move", "3/9").out,
-            r"""alice-bob, ply 1
+            r"""alice-bob, 1 move
 
     13  14  15  16  17  18     19  20  21  22  23  24
   +-------------------------++-------------------------+

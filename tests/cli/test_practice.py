@@ -19,7 +19,7 @@ class Practice(Case):
     def test_a_mistake_comes_back_until_it_is_solved_at_the_first_try(self):
         self.blunder("alice", "computer:5")
         shown = self.practise("7", "bar/2", "", "19/off")
-        self.assertIn("White played bar/1 at ply 1, and a proven win fell to a proven loss", shown)
+        self.assertIn("White played bar/1 at move 1, and a proven win fell to a proven loss", shown)
         self.assertIn("a checker enters on 1-6", shown)
         self.assertIn("Not bar/2: it gives a proven loss", shown)
         self.assertIn("It lets Black score again and win, as in bar/2 24/off.", shown)

@@ -199,7 +199,7 @@ class Requests(InPlay):
     def test_a_move_stands_where_the_rest_is_refused(self):
         self.answer("3/9, pause 300 days")
         self.assertEqual(self.acts(), ["3/9"])
-        self.assertRegex(sentences(self.last_mail()), "^The rest .* of leave left.*played 3/9")
+        self.assertRegex(sentences(self.last_mail()), "^The rest .* of pause left.*played 3/9")
 
     def test_a_move_is_confirmed_by_the_mail_with_the_planned_answer(self):
         self.home.run("plan", "any", "6")

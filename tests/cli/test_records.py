@@ -84,7 +84,7 @@ class Records(Case):
             self.assertEqual(self.home.run("export", copy).out, self.home.run("export", "m").out)
         line = text[: text.index("bar/5")].count("\n") + 1
         self.assertIn(
-            f"line {line}, ply 2", self.refusal(text.replace("bar/5", "bar/3"))["message"]
+            f"line {line}, move 2", self.refusal(text.replace("bar/5", "bar/3"))["message"]
         )
 
     def test_the_log_of_a_whole_game_with_automatic_passes_comes_back(self):
@@ -197,14 +197,14 @@ class Records(Case):
 
     def test_a_slip_is_reported_with_line_ply_and_reason(self):
         for text, expected in (
-            ("Title\n1. bar/3 bar/4\n2. 3/9 4/9\n", "line 3, ply 4, '4/9': White holds 9"),
-            ("3\n4\n3 13\n", "line 3, ply 3, '3 13': a checker on 3 goes to the next quadrant"),
-            ("bra/3\nbar/4\n", "line 1, ply 1, 'bra/3': cannot read"),
-            ("1. 3 4\n3. 5 6\n", "line 2, ply 3, '3.': the move number 2 belongs here"),
+            ("Title\n1. bar/3 bar/4\n2. 3/9 4/9\n", "line 3, move 4, '4/9': White holds 9"),
+            ("3\n4\n3 13\n", "line 3, move 3, '3 13': a checker on 3 goes to the next quadrant"),
+            ("bra/3\nbar/4\n", "line 1, move 1, 'bra/3': cannot read"),
+            ("1. 3 4\n3. 5 6\n", "line 2, move 3, '3.': the number 2 belongs here"),
             ("1. bar/3 bar/4\n2. 3/9\n3. bar/5 bar/6", "a move of Black's is missing"),
-            ("1. bra-3 bar-4\n2. bar-5 bar-6\n", "line 1, ply 1, 'bra-3'"),
-            ("Game 1: 1. bar/3 bar/4\n2. bar/5 bar/6\n", "line 1, ply 1, 'Game'"),
-            ("Game one 3 4\n5 6\n", "line 1, ply 1, 'Game'"),
+            ("1. bra-3 bar-4\n2. bar-5 bar-6\n", "line 1, move 1, 'bra-3'"),
+            ("Game 1: 1. bar/3 bar/4\n2. bar/5 bar/6\n", "line 1, move 1, 'Game'"),
+            ("Game one 3 4\n5 6\n", "line 1, move 1, 'Game'"),
             ("bar/3 {oh\n", "never closed"),
             ("just words\n", "no moves"),
             ("bar/3 1-0\nbar/4\n", "line 2: 'bar/4' follows the result"),

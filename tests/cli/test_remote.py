@@ -70,7 +70,7 @@ class Invitations(PairCase):
         self.assertEqual(
             carol.refused("receive", input=self.alice.run("code").out)["code"], "seat-taken"
         )
-        self.assertIn("seat is taken", carol.run("status", "alice").out)
+        self.assertIn("somebody else has accepted", carol.run("status", "alice").out)
 
     def test_a_known_opponent_with_a_new_key_gets_a_warning(self):
         self.assertFalse(self.begin()["new_key"])

@@ -20,7 +20,7 @@
 /* A reply may quote these, so the reader of replies must know them too. */
 #define MOVES_TITLE "Legal moves:"
 #define BUTTONS_TITLE "Tap a move, then send the mail:"
-#define LINK_TITLE "Or play in your browser. Whoever has this link has your seat:"
+#define LINK_TITLE "Or play in your browser. Anyone with this link can move for you:"
 #define LINK_BUTTON "Open the board in your browser"
 
 /* Set the members before the gap, and draft_write sets the rest. */
