@@ -48,7 +48,7 @@ bool fetch_match(Sync *sync, StoredMatch *match);
  * its own failure. */
 bool fetch_note_read(App *app, StoredMatch *match, void *sync);
 
-/* A win on time is final, so a claim needs a fetch of its own, which reads the junk and archive
+/* A win on time is final, so a claim needs a fetch of its own, which reads a mailbox's other
  * folders too. It adds what it has read and changed to `outer`, and reloads the match.
  * `*is_complete` says whether it has read everywhere that a move could be. */
 bool fetch_before_claim(Sync *outer, StoredMatch *match, bool *is_complete);

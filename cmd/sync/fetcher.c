@@ -172,18 +172,18 @@ static void read_topics(void *context, Topics topics) {
 
 /* Mailboxes */
 
-/* What lies in a mailbox's junk or archive folder may move a match on, but starts none. */
-static bool read_spare_folders(Fetcher *fetcher, const Route *mailbox) {
+/* What lies in a mailbox's other folders, such as junk, may move a match on, but starts none. */
+static bool read_other_folders(Fetcher *fetcher, const Route *mailbox) {
     AUTO(Names) targets = {0};
     Outcome outcome = {0};
-    bool is_whole = post_list_spares(&fetcher->sender->post, mailbox, &targets, &outcome);
+    bool is_whole = post_list_folders(&fetcher->sender->post, mailbox, &targets, &outcome);
     if (!is_whole)
         report_failure(fetcher, mailbox, &outcome);
     fetcher->inbox->known_only = true;
     FOR_EACH_NAME (target, &targets) {
-        Route spare = {mailbox->kind};
-        is_whole = is_whole && COPY_TEXT(spare.target, target) &&
-                   read_source(fetcher, &spare, (Topics){0}, &(Outcome){0});
+        Route folder = {mailbox->kind};
+        is_whole = is_whole && COPY_TEXT(folder.target, target) &&
+                   read_source(fetcher, &folder, (Topics){0}, &(Outcome){0});
     }
     fetcher->inbox->known_only = false;
     return is_whole;
@@ -261,7 +261,7 @@ void fetcher_read(Sender *sender, Inbox *inbox, const Host *host, Names *read) {
             topics_each(&host->sources, (size_t)(began / DAY), read_topics, &fetcher);
             break;
         } else if (read_source(&fetcher, &route, (Topics){0}, &(Outcome){0}) &&
-                   (!sender->sync->thorough || read_spare_folders(&fetcher, &route))) {
+                   (!sender->sync->thorough || read_other_folders(&fetcher, &route))) {
             names_add(read, spec);
         }
     }

@@ -42,7 +42,7 @@ struct Sync {
     bool backs_off;     /* routes that keep failing are left alone for a while, as suits cron */
     bool does_not_wait; /* for another command that is sending on the same route */
     bool quiet;         /* what cannot be reached is not reported */
-    bool thorough;      /* a mailbox's junk and archive folders are read too */
+    bool thorough;      /* a mailbox's other folders are read too */
     bool is_partial;    /* it leaves some sources out, and so does not count as a fetch of all */
     bool skips_reading[ROUTE_KIND_COUNT];
     bool skips_hosts[ROUTE_KIND_COUNT]; /* for sending too */

@@ -10,7 +10,7 @@ static const struct {
     SendFunction *send;
     FetchFunction *fetch;
     TestFunction *test_mailbox;
-    ListFunction *list_spares;
+    ListFunction *list_folders;
 } carriers[ROUTE_KIND_COUNT] = {
     [ROUTE_JSON] = {webhook_send},
     [ROUTE_DISCORD] = {discord_send},
@@ -19,10 +19,10 @@ static const struct {
     [ROUTE_FOLDER] = {folder_send, folder_fetch},
     [ROUTE_GIT] = {git_send, git_fetch},
     [ROUTE_MAIL] = {mail_send},
-    [ROUTE_IMAP] = {.fetch = imap_fetch, .test_mailbox = imap_test, .list_spares = imap_list},
+    [ROUTE_IMAP] = {.fetch = imap_fetch, .test_mailbox = imap_test, .list_folders = imap_list},
     [ROUTE_MAILDIR] = {.fetch = maildir_fetch,
                        .test_mailbox = maildir_test,
-                       .list_spares = maildir_list},
+                       .list_folders = maildir_list},
 };
 
 void post_release(Post *post) {
@@ -132,8 +132,8 @@ bool post_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcome) 
            note_request(post, route, read(post, route, fetch, outcome), outcome);
 }
 
-bool post_list_spares(Post *post, const Route *route, Names *targets, Outcome *outcome) {
-    ListFunction *list = carriers[route->kind].list_spares;
+bool post_list_folders(Post *post, const Route *route, Names *targets, Outcome *outcome) {
+    ListFunction *list = carriers[route->kind].list_folders;
     return !list || list(post, route, targets, outcome);
 }
 

@@ -129,9 +129,9 @@ TestFunction post_test;
  * where it refuses. */
 TestFunction ntfy_test_without_login;
 
-/* Adds the targets of a mailbox's other folders in which a reply may lie: junk, archives and the
- * inbox. Other kinds of route have none. */
-ListFunction post_list_spares;
+/* Adds the targets of all a mailbox's other folders, since a filter or a tidy user may have put a
+ * reply in any. Other kinds of route have none. */
+ListFunction post_list_folders;
 
 /* False, with the reason in `outcome`, once the deadline has passed. */
 static inline bool post_has_time(const Post *post, Outcome *outcome) {

@@ -158,7 +158,7 @@ class Maildir(GuestCase):
         self.assertEqual(self.home.refused("claim", env=self.at("+143h"))["code"], "too-early")
         self.assertEqual(self.home.json("claim", env=self.at("+145h"))["reason"], "timeout")
 
-    def test_a_claim_looks_in_junk_and_archive_and_starts_no_match_from_there(self):
+    def test_a_claim_looks_in_every_folder_and_starts_no_match_from_there(self):
         inbox = self.home.maildir = self.home.maildir.rename(self.scratch / "Inbox")
         self.home.configure({"mail.maildir": inbox, "claim.auto": "yes"})
         self.invite("--clock", "1d")
@@ -166,15 +166,17 @@ class Maildir(GuestCase):
         self.hide(letter(self.new_home("eve").json("invite", "alice")["code"]), inbox / ".Junk")
         for day, ours, theirs, folder, command, status in (
             (0, "2", "3", inbox / ".Junk", "claim", 1),
-            (3, "4", "5", self.scratch / "Archive", "sync", 0),
+            (3, "4", "5", self.scratch / "Trash", "sync", 0),
             (6, "2/7", "1/8", self.scratch / "[Gmail]/Spam", "claim", 1),
-            (9, "4/9", "3/10", inbox / "Archive/2026", "claim", 1),
+            (9, "4/9", "3/10", inbox / "Friends/Bob", "claim", 1),
         ):
             self.home.run("move", ours, env=self.at(f"+{day}d"))
+            self.hide(self.last_mail(), inbox / ".Sent")
             self.hide(reply(self.last_mail(), theirs), folder)
             self.assertEqual(self.home.json("sync", env=self.at(f"+{day}d")), [])
             done = self.home.run(command, status=status, env=self.at(f"+{day + 3}d"))
             self.assertRegex(done.out, f"bob played (bar/)?{theirs}")
+            self.assertNotIn("ignored", done.out + done.err)
             self.assertEqual(self.home.json("status", "bob")["delivery"], "delivered")
         self.assertEqual([state["result"] for state in self.home.json("status")], [None])
         self.home.run("move", "6", env=self.at("+12d"))

@@ -21,7 +21,7 @@ static void check_answers(const Buffer *text) {
 /* A name goes into a URL and a command, where it must end neither. */
 static void check_folder(const char *text) {
     Buffer escaped = {0};
-    const char *name = imap_answer_spare(text);
+    const char *name = imap_answer_folder(text);
     text_add_percent_encoded(&escaped, name ? name : imap_folder_name(text), "");
     assert(strspn(buffer_text(&escaped), ASCII_LETTERS ASCII_DIGITS "%") == escaped.length);
     buffer_release(&escaped);

@@ -98,12 +98,12 @@ class RealMail(PairCase):
                 box.append("Games", r"(\Seen)", None, raw)
         self.assertIn("bob invites alice", self.alice.run("sync").out)
 
-    def test_a_claim_finds_the_reply_in_junk_or_archive(self):
+    def test_a_claim_finds_the_reply_in_any_folder(self):
         self.alice.run("invite", "bob", "--guest", "--mail", "bob@game.test", "--clock", "1d")
         self.host.send(reply(self.next_mail("bob"), "1"))
         self.fetch(None, self.alice)
         self.next_mail("bob")
-        for ours, theirs, folder in ("2", "3", "Unerw&APw-nscht"), ("4", "5", "Archives.2026"):
+        for ours, theirs, folder in ("2", "3", "Unerw&APw-nscht"), ("4", "5", "Friends.Bob"):
             self.alice.run("move", ours)
             with self.host.mailbox("alice") as box:
                 box.create(folder)

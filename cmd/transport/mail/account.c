@@ -1,6 +1,5 @@
 #include "cmd/transport/mail/account.h"
 
-#include <glib.h>
 #include <sodium.h>
 
 #include "cmd/transport/shell.h"
@@ -173,12 +172,4 @@ bool dialogue_perform(Dialogue *dialogue) {
                     "scheme and port in %s",
                     name);
     return FAIL_WRAP(error, ERR_IO, "talking to %s", name);
-}
-
-/* Folders */
-
-/* Any word of the name may say so, as in "INBOX.Spam", "Junk E-mail" or "Archives/2026". */
-bool folder_name_is_spare(const char *name) {
-    return g_regex_match_simple("^INBOX$|All Mail|(^|[./ ])(junk|spam|bulk|archives?)([./ ]|$)",
-                                name, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOLLAR_ENDONLY, 0);
 }

@@ -35,7 +35,4 @@ bool dialogue_perform(Dialogue *dialogue);
 /* The server's refusal as " (WORDS)"; empty if there is none, or if it quotes the password. */
 const char *dialogue_reason(const Dialogue *dialogue);
 
-/* Whether a folder's name says that it is the inbox, or holds junk or an archive. */
-bool folder_name_is_spare(const char *name);
-
 #endif

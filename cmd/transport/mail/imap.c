@@ -90,7 +90,7 @@ static const char *read_string(const char **at) {
 }
 
 /* The line is as in: * LIST (\HasNoChildren \Junk) "/" "[Gmail]/Spam" */
-const char *imap_answer_spare(const char *line) {
+const char *imap_answer_folder(const char *line) {
     const char *rest = strstr(line, ") ");
     if (!rest || !scan_word(&line, "* list ("))
         return NULL;
@@ -100,9 +100,7 @@ const char *imap_answer_spare(const char *line) {
     if (!scan_text(&rest, " ") || *rest == '{' ||
         text_find_any(flags, "\\Noselect |\\NonExistent "))
         return NULL;
-    const char *name = read_string(&rest);
-    bool is_spare = text_find_any(flags, "\\Junk |\\Archive |\\All ") || folder_name_is_spare(name);
-    return is_spare ? name : NULL;
+    return read_string(&rest);
 }
 
 /* Looks only in the last brackets, since the folder's name before them might hold any words. */
@@ -515,7 +513,7 @@ bool imap_list(Post *post, const Route *route, Names *targets, Outcome *outcome)
     char *rest = imap.dialogue.reply.data.data;
     for (const char *line; (line = text_next_line(&rest));) {
         STRING_SCOPE;
-        const char *name = imap_answer_spare(line);
+        const char *name = imap_answer_folder(line);
         if (name && !same_text(name, imap.folder))
             names_include(targets, url_of(&imap, name));
     }

@@ -10,9 +10,9 @@
  * escapes. An escaped & stays as it is, so that any name of the server's can be given. */
 const char *imap_folder_name(const char *written);
 
-/* Reads one line of the answer to LIST. Returns the folder's name if it is the inbox or holds junk
- * or an archive, and otherwise NULL. */
-const char *imap_answer_spare(const char *line);
+/* Reads one line of the answer to LIST. Returns the folder's name, or NULL if it can hold no mail.
+ */
+const char *imap_answer_folder(const char *line);
 
 typedef struct {
     int64_t validity, last_uid;

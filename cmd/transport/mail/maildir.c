@@ -87,26 +87,22 @@ bool maildir_fetch(Post *post, const Route *route, Fetch *fetch, Outcome *outcom
     return true;
 }
 
-/* Adds the junk and archive folders in ROOT/WITHIN. Folders may lie in folders, as "Archive/2026"
- * and "[Gmail]/Spam" do. Their names may begin with a dot, which folder_list would leave out. */
-static bool add_spares(const char *root, const char *within, int depth, Names *targets,
-                       Error *error) {
-    const char *parent = formatted("%s/%s", root, within);
+/* Adds the Maildirs in `parent`. Folders may lie in folders, as "Archive/2026" and "[Gmail]/Spam"
+ * do. Their names may begin with a dot, which folder_list would leave out. */
+static bool add_folders(const char *parent, int depth, Names *targets, Error *error) {
     DIR *folder = opendir(parent);
     if (!folder)
-        return errno == ENOTDIR || FAIL_ERRNO(error, "list", parent);
+        return errno == ENOTDIR || errno == ENOENT || FAIL_ERRNO(error, "list", parent);
     bool ok = true;
     for (const struct dirent *item; ok && (item = readdir(folder));) {
         STRING_SCOPE;
-        const char *name = formatted("%s%s", within, item->d_name);
-        const char *path = formatted("%s/%s", root, name);
+        const char *path = formatted("%s/%s", parent, item->d_name);
         if (is_among(item->d_name, ". .. cur new tmp inbox"))
             continue;
-        bool is_spare = folder_name_is_spare(name);
-        if (is_spare && access(formatted("%s/cur", path), F_OK) == 0)
+        if (access(formatted("%s/cur", path), F_OK) == 0)
             names_include(targets, path);
-        if ((is_spare || name[0] == '[') && depth < MAX_DEPTH)
-            ok = add_spares(root, formatted("%s/", name), depth + 1, targets, error);
+        if (depth < MAX_DEPTH)
+            ok = add_folders(path, depth + 1, targets, error);
     }
     closedir(folder);
     return ok;
@@ -119,10 +115,9 @@ bool maildir_list(Post *post, const Route *route, Names *targets, Outcome *outco
     for (size_t end = strlen(path); end > 1 && path[end - 1] == '/'; end--)
         path[end - 1] = '\0';
     const char *name = strrchr(path, '/') + 1;
-    if (!add_spares(path, "", 1, targets, &outcome->error))
+    if (!add_folders(path, 1, targets, &outcome->error))
         return false;
     if (!text_equal_folded(name, "INBOX"))
         return true;
-    return add_spares(formatted("%.*s.", (int)(name - path), path), "", 1, targets,
-                      &outcome->error);
+    return add_folders(formatted("%.*s.", (int)(name - path), path), 1, targets, &outcome->error);
 }
