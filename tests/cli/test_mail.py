@@ -5,6 +5,7 @@ import html
 import re
 import socket
 import struct
+import subprocess
 import time
 from email.message import EmailMessage
 
@@ -44,6 +45,21 @@ class Sending(MailCase):
             self.home.configure({"mail.smtp": server.url})
             self.assertIn(cause, self.start("bob@game.test", status=3).err)
             self.assertEqual((server.logins, server.mails), ([], []))
+
+    def test_a_libcurl_without_mail_is_named(self):
+        source = """
+            #include <curl/curl.h>
+            curl_version_info_data *curl_version_info(CURLversion age) {
+                static const char *const protocols[] = {"http", "https", NULL};
+                static curl_version_info_data data = {.protocols = protocols};
+                return &data;
+            }"""
+        minimal = self.scratch / "minimal.so"
+        build = self.need("cc"), "-shared", "-fPIC", "-xc", "-", "-o", minimal
+        subprocess.run(build, input=source, text=True, check=True)
+        self.home.env["LD_PRELOAD"] = str(minimal)
+        self.assertIn("libcurl-minimal", self.start("bob@game.test", status=3).err)
+        self.assertEqual(self.smtp.logins, [])
 
     def test_a_token_is_sent_by_xoauth2(self):
         self.home.configure({"mail.auth": "xoauth2", "mail.user": "login"})

@@ -1,5 +1,6 @@
 #include "cmd/transport/mail/account.h"
 
+#include <glib.h>
 #include <sodium.h>
 
 #include "cmd/transport/shell.h"
@@ -103,13 +104,23 @@ static bool set_login(Post *post, const char *url, Error *error) {
     return true;
 }
 
+/* Fedora installs a libcurl without mail by default. */
+static bool check_libcurl(Error *error) {
+    const char *const *protocols = curl_version_info(CURLVERSION_NOW)->protocols;
+    if (g_strv_contains(protocols, "smtp") && g_strv_contains(protocols, "imap"))
+        return true;
+    return FAIL(error, ERR_IO,
+                "this system's libcurl was built without SMTP and IMAP; on Fedora, run: "
+                "dnf swap libcurl-minimal libcurl");
+}
+
 bool dialogue_begin(Dialogue *dialogue, const char *url) {
     Post *post = dialogue->post;
     Outcome *outcome = dialogue->outcome;
     transfer_begin(post, url, "smtp,smtps,imap,imaps", &dialogue->reply);
     SET_OPTION(post, CURLOPT_HEADERFUNCTION, note_line);
     SET_OPTION(post, CURLOPT_HEADERDATA, dialogue);
-    outcome->host_down = !set_login(post, url, &outcome->error);
+    outcome->host_down = !check_libcurl(&outcome->error) || !set_login(post, url, &outcome->error);
     return !outcome->host_down;
 }
 
