@@ -13,16 +13,17 @@ typedef struct {
 static const Provider providers[] = {
     {"Gmail", "smtps://smtp.gmail.com", "imaps://imap.gmail.com",
      .password = "It needs an app password, not your own. Turn on 2-Step Verification in your "
-                 "Google account, "
-                 "and make one there.",
+                 "Google account, and make one there.",
      .domains = "gmail.com googlemail.com"},
     {"iCloud", "smtp://smtp.mail.me.com:587", "imaps://imap.mail.me.com",
      .password =
          "It needs an app-specific password, not your own. Make one in your Apple Account, under "
-         "Sign-In and Security.",
+         "Sign-In and Security. If reading mail is refused, set mail.user to your address without "
+         "its @ and domain.",
      .domains = "icloud.com me.com mac.com"},
     {"Fastmail", "smtps://smtp.fastmail.com", "imaps://imap.fastmail.com",
-     .password = "It needs an app password, not your own. Make one in its settings, under Privacy "
+     .password = "Its Basic plan has no IMAP or SMTP. The others need an app password, not your "
+                 "own. Make one in its settings, under Privacy "
                  "& Security.",
      .domains = "fastmail.com fastmail.fm fastmail.net fastmail.org fastmail.co.uk fastmail.com.au "
                 "fastmail.de"},
@@ -32,7 +33,8 @@ static const Provider providers[] = {
      .domains = "yahoo.com ymail.com rocketmail.com yahoo.ca yahoo.co.in yahoo.co.uk yahoo.com.au "
                 "yahoo.com.br yahoo.de yahoo.es yahoo.fr yahoo.it"},
     {"Outlook", "smtp://smtp-mail.outlook.com:587", "imaps://outlook.office365.com",
-     .password = "It takes no password, only an OAuth token. The programs oama and mutt_oauth2.py "
+     .password = "Switch IMAP on in its settings. Some new accounts may not use SMTP at all. It "
+                 "takes no password, only an OAuth token. The programs oama and mutt_oauth2.py "
                  "can get one.",
      .domains =
          "outlook.com hotmail.com live.com msn.com outlook.de outlook.es outlook.fr outlook.it "
@@ -141,7 +143,8 @@ static bool advise(App *app, const Provider *provider) {
         if (!is_followed(app, advice[i]) && !save(app, advice[i].key, advice[i].value))
             return false;
     app_print(app, "\n");
-    app_say(app, "%s Then name a command that prints it:", provider->password);
+    app_say(app, "%s Then name a command that prints the %s:", provider->password,
+            provider->takes_only_tokens ? "token" : "password");
     app_print(app, "  grasshopper config set mail.password-command '%s'\n",
               provider->takes_only_tokens ? "oama access ADDRESS" : "cat ~/.mail-password");
     return true;

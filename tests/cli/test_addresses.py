@@ -132,13 +132,13 @@ class Providers(Case):
     def test_each_shows_its_servers_and_kind_of_password_and_sets_nothing_unasked(self):
         for address, server, password in (
             ("Ann <ann@GMail.com>", "smtps://smtp.gmail.com", "app password"),
-            ("ann@me.com", "smtp://smtp.mail.me.com:587", "app-specific password"),
-            ("ann@fastmail.fm", "imaps://imap.fastmail.com", "app password"),
+            ("ann@me.com", "smtp://smtp.mail.me.com:587", "app-specific password.*mail.user"),
+            ("ann@fastmail.fm", "imaps://imap.fastmail.com", "Basic plan.*app password"),
             ("ann@yahoo.co.uk", "imaps://imap.mail.yahoo.com", "app password"),
-            ("ann@hotmail.com", "imaps://outlook.office365.com", "OAuth"),
+            ("ann@hotmail.com", "imaps://outlook.office365.com", "Switch IMAP on.*OAuth"),
         ):
             shown = self.home.run("config", "set", "mail.from", address, input="yes\n").out
-            self.assertRegex(shown, f"(?s){server}.*{password}")
+            self.assertRegex(" ".join(shown.split()), f"{server}.*{password}")
         self.assertIsNone(self.home.json("config", "list")["mail.smtp"])
         shown = self.home.run("config", "set", "mail.from", "ann@gmail.com.example.org").out
         self.assertEqual(shown, "mail.from = ann@gmail.com.example.org\n")
