@@ -38,6 +38,14 @@ void pager_show(App *app) {
 
 /* The help */
 
+/* A command's help lists these apart, below the ones that most people want. */
+#define RARE_OPTIONS                                                                               \
+    (OPTION(POSITION) | OPTION(LEAVE) | OPTION(AUTO_PASS) | OPTION(ENGINE_ALLOWED) |               \
+     OPTION(MENTION) | OPTION(REPLY_TO) | OPTION(NO_REPLY_ROUTE) | OPTION(NEW_KEY) |               \
+     OPTION(OBSERVE) | OPTION(OFFERED) | OPTION(PLY) | OPTION(FETCH) | OPTION(INTERVAL) |          \
+     OPTION(TIMEOUT) | OPTION(THREADS) | OPTION(MEMORY) | OPTION(DEPTH) | OPTION(LEVEL) |          \
+     OPTION(QUIET) | OPTION(NAME))
+
 /* Where an option means something else to one command than its row in options.h says. */
 static const struct {
     const char *command;
@@ -47,14 +55,16 @@ static const struct {
     {"status", OPT_ALL, "also the matches that are over"},
     {"move", OPT_AS, "refuse unless it is that side's turn"},
     {"resign", OPT_SERIES, "give up the whole series"},
-    {"pause", OPT_ALL, "in all your matches"},
+    {"pause", OPT_ALL, "in all your matches, and those that begin meanwhile"},
     {"resume", OPT_ALL, "in all your matches"},
     {"invite", OPT_AS, "your colour: white, black or random"},
     {"accept", OPT_FOLDER, "find the invitation in a shared folder, and play there"},
     {"accept", OPT_GIT, "find the invitation in a git repository, and play there"},
     {"link", OPT_WATCH, "a link that only shows the match"},
     {"code", OPT_ALL, "the whole match, not only the latest turns"},
-    {"event", OPT_AS, "your name in the event"},
+    {"route", OPT_GUEST, "with --mail: the guest's new address"},
+    {"contact", OPT_GUEST, "with --mail: the guest's new address"},
+    {"event", OPT_AS, "join under this name"},
     {"event", OPT_FORMAT, "html or csv"},
     {"analyze", OPT_ALL, "every mistake, not only three"},
     {"help", OPT_ALL, "all commands, and the settings"},
@@ -104,11 +114,15 @@ static void add_usage(Buffer *out, const Command *command) {
 static cJSON *describe(Buffer *out, const Command *command) {
     cJSON *object = cJSON_CreateObject(), *options = cJSON_CreateArray();
     add_usage(out, command);
-    buffer_printf(out, "  %s\n\nOptions:\n", command->summary);
-    add_options(out, options, command->name, command_options(command) | OPTION(JSON));
+    buffer_printf(out, "  %s\n\nExample:\n  grasshopper %s\n", command->summary, command->example);
+    OptionSet daily = command_options(command) & ~RARE_OPTIONS;
+    if (daily)
+        buffer_add(out, "\nOptions:\n");
+    add_options(out, options, command->name, daily);
+    buffer_add(out, "\nLess often:\n");
+    add_options(out, options, command->name, (command_options(command) & ~daily) | OPTION(JSON));
     if (command->args == ARG_SETTING)
         add_settings(out);
-    buffer_printf(out, "\nExample:\n  grasshopper %s\n", command->example);
     json_set_text(object, "command", command->name);
     json_set_text(object, "usage", command->usage);
     json_set_text(object, "summary", command->summary);
@@ -130,14 +144,14 @@ static void add_summary(Buffer *out, const Command *command) {
 }
 
 static void add_overview(Buffer *out) {
-    buffer_add(out, "\nTo begin with, and every day:\n");
+    buffer_add(out, "\nThe main commands:\n");
     FOR_EACH (command, &commands)
         if (command->flags & DAILY)
             add_summary(out, command);
     buffer_add(out, "\nThe others:");
     FOR_EACH (command, &commands) {
         if (command->group)
-            buffer_printf(out, "\n  %-14s", command->group);
+            buffer_printf(out, "\n  %-11s", command->group);
         if (!(command->flags & DAILY))
             buffer_printf(out, " %s", command->name);
     }

@@ -7,10 +7,10 @@
 /* Each option's constant, and then its OptionSpec: the name, the summary, and what its value is
  * called if it takes one. */
 #define OPTIONS(X)                                                                                 \
-    X(OPT_NAME, "name", "what to call the match here", "MATCH")                                    \
+    X(OPT_NAME, "name", "what to call the match", "MATCH")                                         \
     X(OPT_CHECKERS, "checkers", "checkers a side: an even number from 4 to 14", "N")               \
     X(OPT_POSITION, "position", "a position, as BOARD:TURN:BAR:SCORE:LAST", "POS")                 \
-    X(OPT_CLOCK, "clock", "3d a move, or a bank and an increment: 10d+1d", "SPEC")                 \
+    X(OPT_CLOCK, "clock", "3d for each move; or a bank that grows, as in 10d+1d", "TIME")          \
     X(OPT_LEAVE, "leave", "how long each player may pause in all (21)", "DAYS")                    \
     X(OPT_AUTO_PASS, "auto-pass", "record forced passes without waiting for them")                 \
     X(OPT_ENGINE_ALLOWED, "engine-allowed", "let both players ask the engine while they play")     \
@@ -22,18 +22,18 @@
     X(OPT_MAIL, "mail", "mail turns there", "ADDRESS")                                             \
     X(OPT_FOLDER, "folder", "exchange turns through a shared folder", "DIR")                       \
     X(OPT_GIT, "git", "exchange turns through a git repository", "URL")                            \
-    X(OPT_GUEST, "guest", "the opponent has no program: the first --mail, or --link")              \
+    X(OPT_GUEST, "guest", "the opponent has no program; add --link or --mail")                     \
     X(OPT_LINK, "link", "give the guest a link to play by")                                        \
     X(OPT_QR, "qr", "draw the link as a QR code too")                                              \
     X(OPT_MINE, "mine", "a link by which you play your own matches")                               \
-    X(OPT_REVOKE, "revoke", "make the link worthless")                                             \
+    X(OPT_REVOKE, "revoke", "make the link stop working")                                          \
     X(OPT_PAGE, "page", "print the page that links open")                                          \
     X(OPT_MENTION, "mention", "ping that user of the chat on that player's turn", "NAME=ID")       \
     X(OPT_REPLY_TO, "reply-to", "ask the opponent to send turns there, or to an address", "URL")   \
     X(OPT_NO_REPLY_ROUTE, "no-reply-route", "do not use the route that the inviter asks for")      \
     X(OPT_NEW_KEY, "new-key", "make a signing key in place of one that is lost or stolen")         \
     X(OPT_OBSERVE, "observe", "keep a read-only copy of other people's match")                     \
-    X(OPT_OFFERED, "offered", "the reply route that the opponent asks for")                        \
+    X(OPT_OFFERED, "offered", "the route that the opponent asks for")                              \
     X(OPT_DEFAULT, "default", "the routes that every new match starts with")                       \
     X(OPT_AS, "as", "who acts, if both sides are played here", "COLOUR", .choices = "white black") \
     X(OPT_PLY, "ply", "refuse unless exactly N moves have been played", "N")                       \
