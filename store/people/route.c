@@ -49,7 +49,7 @@ bool mentions_add(Mentions *mentions, const RouteType *chat, const Mention *ment
     if (!letters || !id[0] || id[strspn(id, letters)] != '\0') {
         error_set(error, ERR_BAD_ROUTE, "'%.40s' is not a user ID to mention in %s", id,
                   chat->label);
-        return FAIL_HINT(error, "'man grasshopper' says under Chats what each service takes");
+        return FAIL_HINT(error, "'man grasshopper-chat' says what each service takes");
     }
     if (mentions_find(mentions, mention->player, &(Mention){""}))
         return FAIL(error, ERR_BAD_ROUTE, "--mention is given twice for %s",

@@ -72,7 +72,7 @@ class Between(Notified, PairCase):
         self.assertEqual(self.told() + self.after_sync(env=self.at("+5d")), ["dispute"])
 
     def test_the_manuals_command_gets_an_opponents_text_as_data(self):
-        manual = (ROOT / "man/grasshopper.1").read_text()
+        manual = (ROOT / "man/grasshopper-chat.7").read_text()
         command = re.search("notify.command '(.*)'", manual)[1]
         self.alice.configure({"notify.command": command.replace("notify-send", "printf %s >said")})
         remark = "$(touch a) `touch b`'; touch c; \" %s"
