@@ -8,12 +8,15 @@ from tests.harness import ABOUT_TO_WIN, ROOT, Case
 
 MANUAL = (ROOT / "man/grasshopper.1").read_text()
 
+# Each command has a subsection under its own name.
+ENTRIES = dict(re.findall(r"^\.Ss ([a-z]+)\n(.*?)(?=^\.S[sh] )", MANUAL, re.M | re.S))
+
 # What comes before a command's example, where a new match is not enough.
 NEW = "new alice bob"
 BEFORE = {
     "move": [NEW, "move 3", "move 4"],
     "log": [NEW, "move 3"],
-    "takeback": [NEW, "move 3"],
+    "takeback": [NEW, "move 3", "move 4"],
     "plan": [NEW, "move 3"],
     "resume": [NEW, "pause"],
     "claim": [NEW + " --clock 3d"],
@@ -37,27 +40,29 @@ def words_of(line, hook):
 
 class Help(Case):
     def test_help_and_manual_agree_on_commands_and_options(self):
-        entries = {}
-        for name, line in re.findall(r"^\.It Ic (\w+)(.*)", MANUAL, re.M):
-            entries[name] = entries.get(name, "") + line
         groups = {
-            "Ar setup": MANUAL.split(".Ss Set-up")[1].split(".Ss")[0],
-            "Ar terms": MANUAL.split(".Ar terms\n")[1].split(".It")[0],
-            "Ar route": MANUAL.split(".Ss Routes")[1].split(".Ss")[0],
-            "Ar limits": MANUAL.split(".Ss The engine")[1].split(".Sh")[0],
+            "Ar setup": ".Ss Set-up options",
+            "Ar route": ".Ss Route options",
+            "Ar limits": ".Ss Thinking options",
         }
         commands = {command["command"]: command for command in self.home.json("help")}
-        self.assertEqual(sorted(entries), sorted(commands))
-        for name, line in entries.items():
-            line += "".join(text for group, text in groups.items() if group in line)
-            listed = set(re.findall(r"(?:Fl|,) -([a-z-]+)", line)) | {"json"}
+        self.assertEqual(sorted(ENTRIES), sorted(commands))
+        for name, entry in ENTRIES.items():
+            # Prose may name another command's option. A usage, an item and a list do not.
+            lines = "".join(re.findall(r"^\.(?:Nm|It|Fl \S+ , Fl) .*\n", entry, re.M))
+            for group, title in groups.items():
+                if group in lines:
+                    section = re.split(r"\.S[sh] ", MANUAL.split(title)[1])[0]
+                    lines += "".join(re.findall(r"^\.It .*\n", section, re.M))
+            listed = set(re.findall(r"Fl -([a-z-]+)", lines)) | {"json"}
             self.assertEqual(listed, set(commands[name]["options"]), name)
+
+    def test_the_manual_has_no_example_but_those_of_the_commands(self):
+        self.assertEqual(MANUAL.count("\n$ "), len(ENTRIES))
 
     def test_the_manual_has_every_setting(self):
         listed = " ".join(re.findall(r"^\.It Cm (.*)", MANUAL.split(".Sh SETTINGS")[1], re.M))
-        self.assertEqual(
-            set(listed.replace(",", "").split()), set(self.home.json("config", "list"))
-        )
+        self.assertEqual(set(listed.split()) - {",", "Cm"}, set(self.home.json("config", "list")))
 
     def test_every_command_has_an_example_that_it_understands(self):
         hook, earlier = self.receiver(), self.at("-9d")
@@ -66,6 +71,8 @@ class Help(Case):
         for command in self.home.json("help"):
             name, home = command["command"], self.new_home("alice", command["command"])
             self.assertIn(f"grasshopper {command['example']}", home.run("help", name).out)
+            in_manual = re.findall(r"^\$ grasshopper (.*)", ENTRIES[name], re.M)
+            self.assertEqual(in_manual, [command["example"]])
             for line in BEFORE.get(name, [NEW]):
                 home.run(*words_of(line, hook), env=earlier, cwd=self.scratch)
             words = words_of(command["example"], hook)
