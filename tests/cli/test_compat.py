@@ -341,7 +341,7 @@ class Newest(Writer):
         self.assertEqual(kinds_in(FIXTURES[-1])["decisions"], listed)
 
     def test_it_has_every_kind_of_link_that_the_manual_lists(self):
-        words = manual_between(".Li url ;\n.Li kind ,", ";")
+        words = manual_between("is the link.\n.Li kind", ".Li ring")
         listed = set(re.findall(r"(?:\.Li|,) (\w+)", words))
         self.assertEqual(kinds_in(FIXTURES[-1])["links"], listed)
 
