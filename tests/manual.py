@@ -4,7 +4,7 @@ import re
 
 from tests.harness import ROOT
 
-PAGES = ["README.md", *sorted(f"man/{path.name}" for path in (ROOT / "man").iterdir())]
+PAGES = ["README.md", *sorted(f"man/{path.name}" for path in ROOT.glob("man/*.[1-9]"))]
 
 
 def examples(page):

@@ -1,6 +1,7 @@
 """Every example in the README and the manual, typed into a shell. Hosts become loopback servers."""
 
 import configparser
+import json
 import re
 import subprocess
 
@@ -19,8 +20,10 @@ OTHERS = {
     "# grasshopper.service": "tests/cli/test_examples.py",
     '[Game "Grasshopper"]': "tests/cli/test_examples.py",
     '[{"id"': "tests/interop/test_relays.py",
+    '{\n  "format"': "tests/cli/test_examples.py",
     "hops()": "tests/interop/test_shells.py",
 }
+COMMANDS = "man/grasshopper.1"  # test_manual.py runs each of its examples in a home of its own
 POSITION = r"[.wbWB/]{27}:\S+\n"
 FORM = r".*\b(STATE|FORMAT|VERSION|LINK)\b"  # the syntax of a message, which is no example
 
@@ -36,6 +39,9 @@ class Pages(MailCase):
         self.desk = self.scratch / "desk"
         (self.desk / "Sync/games").mkdir(parents=True)
         (self.desk / "games").symlink_to("Sync/games")
+        subprocess.run(
+            [self.need("git"), "init", "-q", "--bare", self.desk / "games.git"], check=True
+        )
         for name, script in ("pass", f"echo '{PASSWORD}'"), ("notify-send", 'echo "$1" >>notified'):
             (self.desk / name).write_text(f"#!/bin/sh\n{script}\n")
             (self.desk / name).chmod(0o755)
@@ -49,13 +55,17 @@ class Pages(MailCase):
 
     def on_loopback(self, line):
         line = re.sub(r"--git \S+", f"--git {self.desk}/games.git", line)
+        line = line.replace("https://hooks.slack.com", "slack+https://hooks.slack.com")
         servers = dict(https=self.relay.root, smtps=self.smtp.url, imaps=self.imap.url)
         return re.sub(r"(\w+)://[\w.]+", lambda url: servers[url[1]], line)
 
     def follow(self, page):
         """Returns all that is printed."""
+        return self.type("".join(filter(STEP.match, examples(page))))
+
+    def type(self, session):
         printed = code = ""
-        for user, line, shown in STEP.findall("".join(filter(STEP.match, examples(page)))):
+        for user, line, shown in STEP.findall(session):
             done = subprocess.run(
                 ["sh", "-c", self.on_loopback(line)],
                 input=code if line.startswith("grasshopper receive") else "",
@@ -72,17 +82,47 @@ class Pages(MailCase):
         return printed
 
     def test_the_readme(self):
-        self.give_account(self.home_of(""))
         self.follow("README.md")
-        self.assertEqual(self.last_mail()["To"], "dave@example.net")
-        self.assertEqual(self.homes["laptop"].json("status", "alice-bob")["ply"], 2)
-        self.assertEqual(self.homes["alice"].json("event", "status", "cup")["phase"], "playing")
-        for page in "play.html", "game.html":
-            self.assertIn("<script", (self.desk / page).read_text())
+        self.assertEqual(self.homes["bob"].json("status", "alice-bob", "--fetch")["ply"], 2)
+        self.assertIn("bar/4", self.relay.requests[-1].body.decode())
 
-    def test_the_commands(self):
-        self.assertIn("draw", self.follow("man/grasshopper.1"))
+    def test_the_readmes_ways_to_play(self):
+        home = self.home_of("")
+        self.give_account(home)
+        home.configure({"link.page": f"{self.relay.root}/play.html", "link.relay": self.relay.root})
+        ways = re.findall(r"\| `(grasshopper .*?)` \|", (ROOT / "README.md").read_text())
+        self.type("".join(f"$ {way}\n" for way in ways))
+        self.assertEqual(len(home.json("status")) + len(home.json("event", "status")), len(ways))
+        self.assertEqual(self.last_mail()["To"], "fay@example.net")
+
+    def test_the_readmes_match_file_is_that_of_its_first_game(self):
+        self.follow("README.md")
+        path = self.homes[""].path / "matches/ann-ben.json"
+        shown, written = example("README.md", '{\n  "format"'), path.read_text()
+        varying = r'"(id|nonce|created|time)": ?"[^"]*"'
+        self.assertEqual(re.sub(varying, "", shown), re.sub(varying, "", written))
+        path.write_text(shown)
+        self.assertEqual(self.homes[""].json("status", "ann-ben")["id"], json.loads(shown)["id"])
+
+    def test_json(self):
+        state = self.follow("man/grasshopper.5").splitlines()[-1]
+        self.assertEqual(json.loads(state)["last_move"], "bar/3")
+
+    def test_chats_and_alerts(self):
+        self.follow("man/grasshopper-chat.7")
+        self.assertEqual(len(self.relay.requests), 2)
         self.assertIn("YOUR-TOPIC", self.homes[""].run("config", "get", "notify.webhook").out)
+
+    def test_clocks(self):
+        self.assertIn("paus", self.follow("man/grasshopper-clocks.7").lower())
+        self.assertEqual(self.homes["bob"].json("status", "alice")["phase"], "playing")
+
+    def test_keys(self):
+        self.follow("man/grasshopper-keys.7")
+        self.assertEqual(self.homes["laptop"].matches(), self.homes["alice"].matches())
+
+    def test_the_engine(self):
+        self.assertIn("draw", self.follow("man/grasshopper-engine.7").splitlines()[-2].lower())
 
     def test_the_rules(self):
         moves = self.follow("man/grasshopper.6")
@@ -90,12 +130,10 @@ class Pages(MailCase):
         self.assertNotIn("2/", moves)
 
     def test_the_post(self):
-        subprocess.run(
-            [self.need("git"), "init", "-q", "--bare", self.desk / "games.git"], check=True
-        )
         self.follow("man/grasshopper-post.7")
-        phases = sorted(state["phase"] for state in self.homes["laptop"].json("status"))
-        self.assertEqual(phases, ["invited"] + ["playing"] * 3)  # no code was pasted back
+        phases = {state["match"]: state["phase"] for state in self.homes["alice"].json("status")}
+        self.assertEqual(phases.pop("alice-erin"), "invited")  # no code was pasted back
+        self.assertEqual(list(phases.values()), ["playing"] * 3)
 
     def test_links(self):
         printed = self.follow("man/grasshopper-link.7")
@@ -125,9 +163,11 @@ class Pages(MailCase):
                 start = next(filter(text.startswith, OTHERS), None)
                 if start:
                     own_table = OTHERS[start].endswith("test_examples.py")
-                    self.assertGreater((ROOT / OTHERS[start]).read_text().count(start), own_table)
+                    tests = (ROOT / OTHERS[start]).read_text().replace("\\n", "\n")
+                    self.assertGreater(tests.count(start), own_table)
                 elif STEP.match(text):
-                    self.assertIn(f'follow("{page}")', (ROOT / __file__).read_text())
+                    followed = f'follow("{page}")' in (ROOT / __file__).read_text()
+                    self.assertTrue(followed or page == COMMANDS, page)
                 else:
                     self.assertTrue(re.match(f"{POSITION}|{FORM}", text), f"{page}: {text}")
 

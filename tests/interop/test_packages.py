@@ -28,7 +28,8 @@ class Packages(Case):
         self.home.run("move", "3", **installed)
         self.assertEqual(hook.requests[-1].json["data"]["last_move"], "bar/3")
         self.check_link(installed)
-        self.assertEqual(len(list(prefix.glob("share/man/*/*"))), len(list(ROOT.glob("man/*"))))
+        pages = prefix.glob("share/man/*/*"), ROOT.glob("man/*.[1-9]")
+        self.assertEqual(*(len(list(found)) for found in pages))
         for script in "bash-completion/*/grasshopper", f"zsh/{zsh_folder}/_*", "fish/*/*.fish":
             self.assertEqual(len(list(prefix.glob("share/" + script))), 1, script)
 
