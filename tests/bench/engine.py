@@ -5,8 +5,10 @@ RIVAL='COMMAND {}' adds duels against an outside engine that is set to take 100 
 
 import json
 import os
+import resource
 import statistics
 import subprocess
+import time
 import unittest
 
 from tests.bench.duel import duel
@@ -72,15 +74,26 @@ def rival(_):
         report_duel(f"{milliseconds} ms a move against RIVAL", target, ours, os.environ["RIVAL"])
 
 
+def think(home, match, count):
+    """The seconds that pass, the seconds of processor time, and the positions that are visited."""
+    began, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    nodes = home.json("hint", match, "--depth", 30, "--threads", count)["nodes"]
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return time.perf_counter() - began, used, nodes
+
+
 def threads(scratch):
-    home, ratios = Home(scratch, "alice"), []
+    home, rows = Home(scratch, "alice"), []
     for number, game in enumerate([game for game in GAMES if game["checkers"] == 14][:24]):
         home.run("new", "a", "b", "--name", f"m{number}", "--engine-allowed")
         home.play(*game["moves"][:4], match=f"m{number}")
-        words = "grasshopper", "hint", f"m{number}", "--depth", 30, "--threads"
-        ratios.append(timing(home, *words, 2)() / timing(home, *words, 1)())
-    mean = statistics.geometric_mean(ratios)
-    report("time to depth 30, two threads / one", "geometric mean of 24 positions", mean, 0.67)
+        for _ in range(5):
+            one, two = think(home, f"m{number}", 1), think(home, f"m{number}", 2)
+            rows.append([*(b / a for a, b in zip(one, two)), two[1] / two[0]])
+    elapsed, used, nodes, cores = map(statistics.geometric_mean, zip(*rows))
+    report("time to depth 30, two threads / one", "geometric mean of 24 positions", elapsed, 0.67)
+    print(f"    positions {nodes:.2f}, cost of each {used / nodes:.2f}, cores at work {cores:.2f}")
 
 
 def proofs(scratch):
