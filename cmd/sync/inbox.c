@@ -140,11 +140,11 @@ void inbox_explain_empty_folder(const Inbox *inbox, const Route *folder, const c
     }
     error_set(error, ERR_NO_TURN, "there is no %s for %.130s in '%.600s'", thing,
               setup_own_name(inbox->app), strchr(route_shared_spec(folder).text, '+') + 1);
-    if (inbox->known.count + inbox->changed.count > 0)
-        error_hint(error, "your matches there have been answered; 'grasshopper status' lists them");
-    else if (name)
+    if (name)
         error_hint(error, "it has one for %s; if that is you: grasshopper config set name %s",
                    names, count == 1 ? words_for_shell(name) : "NAME");
+    else if (inbox->known.count + inbox->changed.count > 0)
+        error_hint(error, "you have your matches there already; 'grasshopper status' lists them");
     else
         error_hint(error, "your opponent puts one there with 'grasshopper invite NAME --%s'",
                    folder->kind == ROUTE_FOLDER ? "folder DIR" : "git URL");

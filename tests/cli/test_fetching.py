@@ -385,7 +385,7 @@ class Starting(FolderCase):
 
     def test_a_second_acceptance_and_a_renamed_folder_lead_on(self):
         self.start()
-        self.assertIn("answered", self.bob.refused("accept", "--folder", self.shared)["hint"])
+        self.assertIn("there already", self.bob.refused("accept", "--folder", self.shared)["hint"])
         self.alice.run("move", "3")
         renamed = self.shared.rename(self.scratch / "renamed")
         shown = self.bob.run("receive", renamed, status=None).out

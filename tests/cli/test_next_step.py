@@ -157,3 +157,13 @@ class Taps(LinkCase):
         self.home.run("resign")
         bob.tap("rematch")
         self.assertRegex(self.home.run("play").out, r"(?s)bob: .*to agree: rematch alice-bob")
+
+
+class Slips(PairCase):
+    """Steps that are taken in another order, or twice."""
+
+    def test_an_invitation_to_another_name_is_named_beside_a_match_of_ones_own(self):
+        route = "--folder", self.scratch
+        self.bob.run("invite", "alice", *route)
+        self.alice.run("invite", "robert", *route)
+        self.assertIn("one for robert", self.bob.refused("accept", *route)["hint"])
