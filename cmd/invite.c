@@ -132,6 +132,30 @@ static void settle_name(App *app, const char **invited) {
     }
 }
 
+/* Whoever invites a person again before they have answered has often only forgotten an option. */
+static bool confirm_second_invitation(App *app, const char *invited) {
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) match = {0};
+    if (!app_is_interactive(app) || !store_list_matches(&app->store, LIVE_MATCHES, &names, IGNORED))
+        return true;
+    FOR_EACH_NAME (name, &names) {
+        STRING_SCOPE;
+        if (!store_load_match(&app->store, name, &match, IGNORED) ||
+            match.game.phase != PHASE_INVITED || stored_seat(&match) != match.game.host ||
+            stored_is_in_event(&match) ||
+            !text_equal_folded(seat_label(&match, opponent(match.game.host)), invited))
+            continue;
+        if (app_ask(app, "%.130s has not answered your invitation %s yet. Start a second match?",
+                    invited, name))
+            return true;
+        return FAIL_HINT(&app->error,
+                         "to send it another way: grasshopper route %s add ROUTE; "
+                         "to withdraw it: grasshopper decline %s",
+                         name, name);
+    }
+    return true;
+}
+
 #define KEY_LOSS "Its live matches are removed, and each opponent must confirm the new key."
 
 /* They would only hold up every fetch. */
@@ -184,7 +208,7 @@ bool cmd_invite(App *app) {
     if (!link_shower && (wants_link || links_may_exist(&app->store)))
         return helper_take_over(app);
     settle_name(app, &invited);
-    if (!seat_players(app, header, invited) ||
+    if (!confirm_second_invitation(app, invited) || !seat_players(app, header, invited) ||
         !link_load(&app->store, LINK_GUEST, invited, &link, &app->error) ||
         !choose_routes(app, &match, &link, &made))
         return false;

@@ -134,7 +134,7 @@ class People(PairCase):
 
     def test_one_topic_serves_all_and_a_code_is_printed_only_to_pass_on(self):
         relay = start_relay(self)
-        invite = ("invite", "bob", "--webhook", relay.url)
+        invite = ("invite", "bob", "--webhook", relay.url, "--yes")
         first, second = (self.alice.on_terminal(*invite).out for _ in range(2))
         self.assertIn(CODE, second)  # bob does not know the topic yet
         self.bob.run("receive", input=first)

@@ -94,7 +94,9 @@ class Inviting(Case):
     def test_a_guest_with_only_a_link_is_known_too(self):
         self.home.configure({"link.page": "https://example.org/play.html"})
         self.home.run("invite", "Zoë", "--link")
-        self.assertIn("Do you mean Zoë?", self.home.on_terminal("invite", "zoe", typed="y\n").out)
+        self.assertIn(
+            "Do you mean Zoë?", self.home.on_terminal("invite", "zoe", typed="y\ny\n").out
+        )
         self.assertEqual(len(list(self.home.path.glob("links/*"))), 1)
 
 

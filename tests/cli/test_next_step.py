@@ -167,3 +167,12 @@ class Slips(PairCase):
         self.bob.run("invite", "alice", *route)
         self.alice.run("invite", "robert", *route)
         self.assertIn("one for robert", self.bob.refused("accept", *route)["hint"])
+
+    def test_a_terminal_asks_before_a_second_open_invitation(self):
+        self.alice.run("invite", "bob")
+        done = self.alice.on_terminal("invite", "Bob", "--folder", self.scratch, typed="n\n")
+        self.assertIn("grasshopper route alice-bob add", " ".join(done.out.split()))
+        self.assertEqual((done.status, len(self.alice.matches())), (1, 1))
+        self.alice.on_terminal("invite", "bob", typed="y\n")
+        self.alice.run("invite", "bob")
+        self.assertEqual(len(self.alice.matches()), 3)
