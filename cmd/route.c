@@ -215,6 +215,8 @@ bool cmd_route(App *app) {
     if (app->args.count > 0 && !is_among(app->args.words[0], "list add remove test"))
         word = app_shift(app);
     const char *verb = app->args.count ? app_shift(app) : "list";
+    if (!word && is_among(verb, "list add")) /* these take no word of their own */
+        word = app_shift(app);
     bool says_more = app->args.count > 0 || (app->args.given & ROUTE_OPTIONS);
     bool lists = is_among(verb, "list") && !says_more, adds = is_among(verb, "add");
     if (!lists && !is_among(verb, "add remove test"))

@@ -174,9 +174,9 @@ static bool fail_with_many(App *app, const Names *names) {
         list = words_list_with(list, names->items[i]);
     if (names->count > LISTED)
         list = formatted("%s and %zu more", list, names->count - LISTED);
-    return app_refuse(app, ERR_AMBIGUOUS_MATCH,
-                      formatted("%zu matches fit: %s", names->count, list),
-                      "name one of them, straight after the command");
+    return app_refuse(
+        app, ERR_AMBIGUOUS_MATCH, formatted("%zu matches fit: %s", names->count, list),
+        formatted("name one of them, as in: grasshopper %s %s", app->command, names->items[0]));
 }
 
 bool pick_fail_with_many(App *app, const Names *names) {

@@ -176,3 +176,13 @@ class Slips(PairCase):
         self.alice.on_terminal("invite", "bob", typed="y\n")
         self.alice.run("invite", "bob")
         self.assertEqual(len(self.alice.matches()), 3)
+
+    def test_the_match_may_follow_the_verb_of_route(self):
+        for name in "one", "two":
+            self.alice.run("new", "alice", "bob", "--name", name)
+        hint = self.alice.refused("route", "add", "--folder", self.scratch)["hint"]
+        self.assertIn("grasshopper route one", hint)
+        self.alice.run("route", "add", "two", "--folder", self.scratch)
+        routes = [len(self.alice.json("status", name)["routes"]) for name in ("one", "two")]
+        self.assertEqual(routes, [0, 1])
+        self.assertIn(str(self.scratch), self.alice.run("route", "list", "two").out)
