@@ -155,6 +155,8 @@ static bool change(App *app, StoredMatch *match, bool adds, const Routes *named)
         app_print(
             app,
             "That is for this match alone; 'grasshopper contact' changes a person's routes.\n");
+    if (adds && named->count > 0 && route_type(named->items)->is_chat)
+        app_say(app, "The chat will get your moves and your remarks. 'route test' posts a trial.");
     if (adds && match && delivery_is_pending(match))
         app_print(app, "Deliver what is pending with: grasshopper send %s\n", match->name);
     return true;

@@ -186,3 +186,8 @@ class Slips(PairCase):
         routes = [len(self.alice.json("status", name)["routes"]) for name in ("one", "two")]
         self.assertEqual(routes, [0, 1])
         self.assertIn(str(self.scratch), self.alice.run("route", "list", "two").out)
+
+    def test_a_new_chat_is_told_what_it_will_get(self):
+        self.begin()
+        added = self.alice.run("route", "add", "--webhook", "slack+" + self.receiver().url).out
+        self.assertIn("your moves and your remarks", " ".join(added.split()))
