@@ -8,11 +8,13 @@
 static bool check_args(App *app, const Command *command) {
     OptionSet stray = app->args.given & ~(command_options(command) | COMMON_OPTIONS);
     int most = command->max_words ? command->max_words : 1;
-    if (stray)
-        return app_refuse(app, ERR_USAGE,
-                          formatted("'%s' has no option --%s", command->name,
-                                    option_specs[__builtin_ctzll(stray)].name),
-                          formatted("'grasshopper help %s' lists its options", command->name));
+    if (stray) {
+        error_set(&app->error, ERR_USAGE, "'%s' has no option --%s", command->name,
+                  option_specs[__builtin_ctzll(stray)].name);
+        if (stray == OPTION(CLOCK) || stray == OPTION(CHECKERS))
+            return FAIL_HINT(&app->error, "'invite' and 'new' set that, for a new match");
+        return FAIL_HINT(&app->error, "'grasshopper help %s' lists its options", command->name);
+    }
     if (app->args.count < command->min_words)
         return app_misused(app, "an argument is missing");
     if (app->args.count > most)

@@ -191,3 +191,8 @@ class Slips(PairCase):
         self.begin()
         added = self.alice.run("route", "add", "--webhook", "slack+" + self.receiver().url).out
         self.assertIn("your moves and your remarks", " ".join(added.split()))
+
+    def test_a_term_that_is_given_too_late_points_to_invite(self):
+        self.begin()
+        self.assertIn("'invite'", self.alice.refused("rematch", "--clock=2d", status=2)["hint"])
+        self.assertIn("'pause'", self.alice.refused("holiday", status=2)["hint"])
