@@ -193,6 +193,10 @@ static bool analyze(App *app, StoredMatch *match) {
     return true;
 }
 
+static bool can_be_reviewed(const StoredMatch *match) {
+    return think_is_allowed(match) && match->game.ply > 0;
+}
+
 bool cmd_analyze(App *app) {
-    return pick_and_run(app, think_is_allowed, analyze);
+    return pick_and_run(app, can_be_reviewed, analyze);
 }

@@ -196,3 +196,10 @@ class Slips(PairCase):
         self.begin()
         self.assertIn("'invite'", self.alice.refused("rematch", "--clock=2d", status=2)["hint"])
         self.assertIn("'pause'", self.alice.refused("holiday", status=2)["hint"])
+
+    def test_analyze_passes_over_a_match_without_moves(self):
+        self.alice.run("invite", "eve")
+        self.alice.run("decline")
+        self.alice.run("new", "alice", "computer:1", "--checkers=4")
+        self.alice.run("move", "3")
+        self.assertEqual(self.alice.json("analyze", "--time=10")["match"], "alice-computer")
