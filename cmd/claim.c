@@ -5,7 +5,10 @@
 static bool advise(App *app, const StoredMatch *match) {
     Error *error = &app->error;
     Time at = stored_claimable_at(match, IGNORED);
-    if (error->code == ERR_TOO_EARLY && at > match->now)
+    Time pause_end = game_paused_until(&match->game, match->now);
+    if (error->code == ERR_TOO_EARLY && pause_end)
+        error_hint(error, "the clocks are paused until %s", words_deadline(pause_end));
+    else if (error->code == ERR_TOO_EARLY && at > match->now)
         error_hint(error, "you can claim from %s", words_deadline(at));
     else if (error->code == ERR_TOO_EARLY && game_awaits_overdue(&match->game) &&
              match->now >= stored_deadline(match) + CLAIM_GRACE)

@@ -203,3 +203,8 @@ class Slips(PairCase):
         self.alice.run("new", "alice", "computer:1", "--checkers=4")
         self.alice.run("move", "3")
         self.assertEqual(self.alice.json("analyze", "--time=10")["match"], "alice-computer")
+
+    def test_a_claim_during_a_pause_names_the_pause(self):
+        self.begin("--clock=1d")
+        self.bob.run("receive", input=self.alice.json("pause", "--until=9d")["code"])
+        self.assertIn("paused until", self.bob.refused("claim", env=self.at("+4d"))["hint"])
