@@ -10,7 +10,7 @@
     X(OPT_NAME, "name", "what to call the match", "MATCH")                                         \
     X(OPT_CHECKERS, "checkers", "checkers a side: an even number from 4 to 14", "N")               \
     X(OPT_POSITION, "position", "a position, as BOARD:TURN:BAR:SCORE:LAST", "POS")                 \
-    X(OPT_CLOCK, "clock", "3d for each move; or a bank that grows, as in 10d+1d", "TIME")          \
+    X(OPT_CLOCK, "clock", "3d for each move; or 10d+1d: 10d in all, and 1d a move", "TIME")        \
     X(OPT_LEAVE, "leave", "how long each player may pause in all (21)", "DAYS")                    \
     X(OPT_AUTO_PASS, "auto-pass", "record forced passes without waiting for them")                 \
     X(OPT_ENGINE_ALLOWED, "engine-allowed", "let both players ask the engine while they play")     \

@@ -120,7 +120,7 @@ bool setup_check_only_rematch(App *app, const char *id, const char *except) {
     if (other[0] && app_is_interactive(app))
         return app_ask(app, "There is a rematch already, %s. Start this one too?", other);
     if (other[0])
-        app_warn(app, "there is another rematch of the same game: %s", other);
+        app_warn(app, "going ahead, although that game has a rematch already: %s", other);
     return true;
 }
 

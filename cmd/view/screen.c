@@ -329,9 +329,10 @@ void screen_add_match(Buffer *out, Style style, const StoredMatch *match) {
 
     screen_add_advice(&advice, style, match);
     if (screen_has_fingerprint(match))
-        style_add_sentence(&advice, style,
-                           "Fingerprint %s: %s should see the same. 'contact show' has it too.",
-                           fingerprint_of(match->copy.signatures).text, opponent_name(match));
+        style_add_sentence(
+            &advice, style,
+            "Fingerprint %s: to be sure that it is really %s, ask whether they see the same.",
+            fingerprint_of(match->copy.signatures).text, opponent_name(match));
     if (advice.length > 0)
         buffer_printf(out, "\n%s", advice.data);
 }

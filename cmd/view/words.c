@@ -102,12 +102,12 @@ const char *words_start(const Header *header) {
         series = played > 0 ? formatted(" It is game %u of the series.", played + 1)
                             : formatted(" It opens a series, %s, whose games start by themselves.",
                                         series_goal(header->series));
-    return formatted(
-        "%s%s%s%s", start, series,
-        header->continues && host != NOBODY
-            ? " It goes on from an earlier match, and takes its place, result included."
-            : "",
-        words_terms(header));
+    return formatted("%s%s%s%s", start, series,
+                     header->continues && host != NOBODY
+                         ? " It goes on from an earlier match, and takes its place, so that one's "
+                           "result will not count."
+                         : "",
+                     words_terms(header));
 }
 
 const char *words_terms(const Header *header) {

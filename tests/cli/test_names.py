@@ -126,7 +126,7 @@ class Rematching(PairCase):
         first = self.home.json("rematch", "a")["match"]
         self.assertIn(f"already, {first}.", self.home.on_terminal("rematch", "a", typed="n\n").out)
         self.assertEqual(len(self.home.json("status")), 1)
-        self.assertIn(f"the same game: {first}", self.home.run("rematch", "a").err)
+        self.assertIn(f"a rematch already: {first}", self.home.run("rematch", "a").err)
 
     def test_rematches_that_cross_are_noticed_before_the_second_begins(self):
         self.begin()
