@@ -126,6 +126,17 @@ static bool fail_with_none(App *app, const char *word, const Suggestion *suggest
                                           : "'grasshopper status --all' lists the matches");
 }
 
+/* The whole name of a removed match must not be taken for the start of another's, such as that of
+ * its rematch. */
+static bool check_not_removed(App *app, const char *word, const Names *found) {
+    if (!word || found->count == 0 || !is_prefix(word, found->items[0]) ||
+        store_count_removed(&app->store, word) == 0)
+        return true;
+    return app_refuse(app, ERR_AMBIGUOUS_MATCH, formatted("%s has been removed", word),
+                      formatted("did you mean '%s'? To bring that one back: grasshopper restore %s",
+                                found->items[0], word));
+}
+
 bool pick_survey(App *app, const char *word, MatchFilter filter, PickSurvey *survey, void *context,
                  Names *names) {
     Candidates found = {word, filter, survey, context, .suggestion.typed = word ? word : ""};
@@ -133,7 +144,7 @@ bool pick_survey(App *app, const char *word, MatchFilter filter, PickSurvey *sur
     if (word && store_has_match(&app->store, word))
         consider(&found, word, FITS);
     else
-        ok = search_everywhere(app, &found);
+        ok = search_everywhere(app, &found) && check_not_removed(app, word, &found.names);
     if (ok && found.names.count == 0 && word && name_is_possible(word))
         ok = search_loosely(app, &found);
     *names = found.names;

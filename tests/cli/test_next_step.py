@@ -208,3 +208,11 @@ class Slips(PairCase):
         self.begin("--clock=1d")
         self.bob.run("receive", input=self.alice.json("pause", "--until=9d")["code"])
         self.assertIn("paused until", self.bob.refused("claim", env=self.at("+4d"))["hint"])
+
+    def test_the_name_of_a_removed_match_does_not_stand_for_a_longer_one(self):
+        for _ in range(2):
+            self.alice.run("new", "alice", "bob")
+        self.alice.run("remove", "alice-bob")
+        for words in ("remove", "alice-bob"), ("move", "alice-bob", "3"), ("resign", "alice-bob"):
+            self.assertIn("restore alice-bob", self.alice.refused(*words)["hint"], words)
+        self.assertEqual(self.alice.json("status", "alice-b")["match"], "alice-bob-2")
