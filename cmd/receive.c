@@ -124,6 +124,9 @@ static void take_input(Inbox *inbox, const char *path) {
     if (is_stdin && isatty(STDIN_FILENO)) {
         read_paste(&input);
     } else if (!input_read(path, MAX_INPUT_BYTES, &input, &inbox->app->error)) {
+        if (!is_stdin && file_is_absent(path))
+            error_hint(&inbox->app->error,
+                       "for a text, run 'grasshopper receive' alone, and paste it");
         inbox_refuse(inbox);
         return;
     }

@@ -216,3 +216,7 @@ class Slips(PairCase):
         for words in ("remove", "alice-bob"), ("move", "alice-bob", "3"), ("resign", "alice-bob"):
             self.assertIn("restore alice-bob", self.alice.refused(*words)["hint"], words)
         self.assertEqual(self.alice.json("status", "alice-b")["match"], "alice-bob-2")
+
+    def test_a_text_in_place_of_a_file_is_told_how_to_paste(self):
+        error = self.alice.json("receive", "My move bar/1: [grasshopper,1,2]", status=None)["error"]
+        self.assertIn("paste", error["hint"])
