@@ -34,7 +34,7 @@ static const Command table[] = {
     {"accept", cmd_accept, "[MATCH] [ROUTE...]", "accept an invitation", "accept --say 'good luck'",
      .flags = DAILY, .options = "say reply-to no-reply-route new-key", .shares = ROUTE_OPTIONS},
     {"decline", cmd_decline, "[MATCH]", "decline an invitation, or withdraw your own",
-     "decline --say 'next month?'", .options = "say"},
+     "decline --say 'next month?'", .options = "say", .other_names = "cancel abort reject"},
     {"new", cmd_new, "WHITE BLACK [SETUP] [ROUTE...]",
      "play the computer, or someone at this keyboard", "new alice computer:2",
      .flags = DAILY | STARTS_MATCH, .args = ARG_PLAYERS, .min_words = 2, .max_words = 2,

@@ -254,11 +254,11 @@ bool link_setup_check_page(App *app) {
               "A link opens a page that you publish once. It holds no secret, and no match.\n"
               "From a shell:\n\n"
               "  1. grasshopper link --page > play.html\n"
-              "  2. Put that file on any static host with https, and see that it opens there.\n"
+              "  2. Put that file on any web space with https, and see that it opens there.\n"
               "     'man grasshopper-link' has the steps for GitHub Pages.\n"
               "  3. grasshopper config set link.page https://YOUR-HOST/play.html\n"
               "  4. grasshopper config set link.relay https://ntfy.sh\n\n"
-              "The last lets one link last; without it, you pass on a link for each move.\n");
+              "With step 4 you send one link once. Without it, you send a link for each move.\n");
     return app_refuse(app, ERR_BAD_SETTING, "link.page is not set",
                       "publish what 'grasshopper link --page' prints, and set its address");
 }

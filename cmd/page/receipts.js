@@ -24,7 +24,7 @@ export function tapStatus({ answer, sent, kept }) {
 const STATUS_WORDS = {
   unsent: "Not sent",
   sent: "Sent",
-  taken: "Taken",
+  taken: "Received",
   refused: "Refused",
 };
 

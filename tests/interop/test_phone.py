@@ -309,7 +309,7 @@ class Untidy(PhoneCase):
         phone.see("#notices", "no word from alice's computer")
         phone.inspect("sent")
         self.home.run("sync")
-        phone.see(".badge", "Taken")
+        phone.see(".badge", "Received")
         phone.inspect("taken")
         self.assertEqual((self.state()["ply"], phone.texts("#notices p")), (1, []))
 
@@ -348,7 +348,7 @@ class Untidy(PhoneCase):
                 phone.see(".badge", "Sent")
             self.assertEqual(len(phone.texts(".receipt")), 1)
             self.home.run("sync")
-            phone.see(".badge", "Taken")
+            phone.see(".badge", "Received")
             self.assertEqual(self.home.run("log").out.count("Hello"), saved)
 
     def test_a_networks_login_page_is_not_blamed_on_the_host(self):
@@ -397,7 +397,7 @@ class Untidy(PhoneCase):
         phone.open(bob.url)
         wait_until(lambda: bob.fetch("ask"), "the move")
         self.assertEqual(self.home.json("sync", env=self.at("+7d"))[0]["ply"], 1)
-        phone.see(".badge", "Taken")
+        phone.see(".badge", "Received")
 
     def test_a_match_that_is_removed_asks_for_no_move_until_it_is_restored(self):
         phone = self.open(self.invite())
@@ -409,7 +409,7 @@ class Untidy(PhoneCase):
         phone.inspect("removed")
         for words in ["sync"], ["restore", "alice-bob"], ["sync"]:
             self.home.run(*words)
-        phone.see(".badge", "Taken")
+        phone.see(".badge", "Received")
 
     def test_with_the_relay_down_a_game_goes_on_by_hand_and_later_by_the_link(self):
         bob = self.invite()
@@ -425,7 +425,7 @@ class Untidy(PhoneCase):
         self.ntfy = start_ntfy(self, port=self.ntfy.port)
         phone.open(bob.url).see(".badge", "Sent")
         self.assertEqual(self.home.json("sync")[0]["ply"], 3)
-        phone.see(".badge", "Taken")
+        phone.see(".badge", "Received")
 
     def go_back_to_a_backup(self):
         """Returns a phone that shows the host's move, and a store from before that."""
@@ -485,7 +485,7 @@ class Untidy(PhoneCase):
         phone.inspect("by-hand")
         answer = self.home.run("receive", input=phone.see(".shared")).out
         phone.open(Holder(answer).url).see("#headline", "wins")
-        phone.see(".badge", "Taken")
+        phone.see(".badge", "Received")
 
 
 class Guards(PhoneCase):
