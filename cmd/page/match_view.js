@@ -19,7 +19,7 @@ export class MatchView {
   /**
    * @param {Matches} matches
    * @param {() => void} changed
-   * @param {(state: State, kind: string, value: string) => void} tap
+   * @param {(state: State, kind: string, value: string) => Promise<void>} tap
    */
   constructor(matches, changed, tap) {
     this.matches = matches;
@@ -27,11 +27,15 @@ export class MatchView {
     /** @type {State | null} */
     this.state = null;
     this.history = new GameHistory(changed);
-    this.picker = new MovePicker(changed, (move) => this.state && tap(this.state, "move", move));
+    this.picker = new MovePicker(changed, async (move) => {
+      if (this.state) await tap(this.state, "move", move);
+      this.form.sendDraft();
+    });
     this.board = new Board(byId("board"), (place) => this.picker.tap(place));
     this.actions = new Actions(matches.link.kind === "mine", tap);
     this.form = new RemarkForm(
       matches.drafts,
+      changed,
       (text) => this.state && tap(this.state, "remark", text),
     );
   }
@@ -47,11 +51,11 @@ export class MatchView {
     this.state = state;
     drawHeading(state, headlineWords(state, taps), state.news);
     setText(byId("clock"), clockWords(this.matches.link, state, taps));
+    this.form.draw(state.id, choices.includes("remark"));
     this.drawBoard(state, taps, choices.includes("move"));
     this.drawSaid(state);
     drawTalk(state, choices.includes("remark"), state.seat?.side);
     this.actions.draw(state, choices);
-    this.form.draw(state.id, choices.includes("remark"));
     drawReceipts(state, taps, delivery, (tap) => this.discard(tap));
   }
 
@@ -78,7 +82,7 @@ export class MatchView {
       `${state.id} ${picture.position}`,
       mayMove && isPresent ? state.seat : undefined,
     );
-    this.picker.draw();
+    this.picker.draw(this.form.hasDraft());
     const marks = sent && isPresent ? { planned: sent.value } : this.picker.marks();
     const hasActed = isPresent && !mayMove && Boolean(state.seat?.moves.length);
     this.board.draw({ ...picture, you: state.seat?.side, hasActed, marks });

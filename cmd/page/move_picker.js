@@ -136,13 +136,15 @@ export class MovePicker {
     return `Tap one of your checkers on the board${where}.`;
   }
 
-  draw() {
+  /** @param {boolean} withRemark whether the words in the remark's field go with the move */
+  draw(withRemark) {
     const move = this.chosen();
+    const deed = move === "pass" ? "Pass" : `Play ${move}`;
     byId("picker").hidden = this.moves.length === 0;
     byId("picker").classList.toggle("pinned", Boolean(move || this.objection));
     byId("play").hidden = !move;
     byId("cancel").hidden = !this.to;
-    setText(byId("play"), move === "pass" ? "Pass" : `Play ${move}`);
+    setText(byId("play"), withRemark ? `${deed}, with your remark` : deed);
     setText(byId("hint"), this.to ? "" : `${this.objection} ${this.nextStep()}`.trim());
   }
 }

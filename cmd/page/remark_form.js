@@ -8,19 +8,32 @@ import { MAX_REMARK_BYTES } from "./tap.js";
 export class RemarkForm {
   /**
    * @param {Memory<string>} drafts
+   * @param {() => void} changed
    * @param {(text: string) => void} say
    */
-  constructor(drafts, say) {
+  constructor(drafts, changed, say) {
     this.field = /** @type {HTMLInputElement} */ (byId("remark"));
     this.drafts = drafts;
     this.match = "";
-    this.field.oninput = () => this.noteDraft();
+    this.field.oninput = () => {
+      this.noteDraft();
+      changed();
+    };
     byId("say").onsubmit = (event) => {
       const text = this.field.value.trim();
       event.preventDefault();
       this.setDraft("");
       if (text) say(text);
     };
+  }
+
+  /** Whether there are words that a move would take along. */
+  hasDraft() {
+    return !byId("say").hidden && this.field.value.trim() !== "" && this.field.validity.valid;
+  }
+
+  sendDraft() {
+    if (this.hasDraft()) /** @type {HTMLFormElement} */ (byId("say")).requestSubmit();
   }
 
   /** @param {string} text */

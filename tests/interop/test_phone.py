@@ -336,6 +336,21 @@ class Untidy(PhoneCase):
         self.assertEqual(phone.texts("#play"), [])
         self.assertEqual(len({text.removeprefix("copy ") for text in bob.fetch("ask")}), 1)
 
+    def test_words_in_the_field_go_with_the_move(self):
+        bob = self.invite()
+        bob.tap("accept")
+        self.home.run("sync")
+        phone = self.open(bob)
+        phone.type("#remark", "Take that")
+        choose(phone, "bar/3")
+        phone.see("#play", "with your remark")
+        phone.inspect("move-with-remark")
+        phone.tap("#play")
+        self.keep_syncing()
+        phone.see("#remarks", "Take that")
+        self.wait_for("ply", 1)
+        self.assertRegex(self.home.run("log").out, "(?s)played bar/3.*Take that")
+
     def test_a_remark_that_is_sent_again_before_it_is_taken_has_one_receipt(self):
         bob = self.invite()
         bob.tap("accept")
