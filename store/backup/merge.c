@@ -387,8 +387,8 @@ static bool check_key(Store *store, const BackupFile *file, Error *error) {
                      store->data);
 }
 
-/* The routes are read afresh, since the store may have passed over what is there for the backup's
- * matches. */
+/* Routes and mailboxes are read afresh, since the store may have passed over what is there for the
+ * backup's matches. */
 static bool forget_listings(const Store *store, Error *error) {
     AUTO(Names) stems = {0};
     if (!store_list(store, FILE_LISTING, &stems, error))
@@ -396,6 +396,21 @@ static bool forget_listings(const Store *store, Error *error) {
     FOR_EACH_NAME (stem, &stems)
         if (!store_write(store, FILE_LISTING, stem, "", error))
             return false;
+    return true;
+}
+
+static bool forget_cursors(const Store *store, Error *error) {
+    AUTO(Settings) settings = {0};
+    Routes mailboxes;
+    if (!settings_load(store, &settings, error))
+        return error->code != ERR_IO; /* the backup's will replace settings that are damaged */
+    routes_of_mailboxes(&mailboxes, &settings);
+    FOR_EACH (mailbox, &mailboxes) {
+        RouteText spec = route_spec(mailbox);
+        if (store_has(store, FILE_CURSOR, spec.text) &&
+            !store_write(store, FILE_CURSOR, spec.text, "", error))
+            return false;
+    }
     return true;
 }
 
@@ -408,7 +423,9 @@ bool backup_merge(const Backup *backup, Txn *txn, BackupOutcome *outcome, Error 
         !list_removed_ids(store, &removed, error))
         return false;
     bool is_fresh = llabs(txn->now - backup->created) < 10 * MINUTE;
-    if ((key && !devices_note(store, txn->now, !is_fresh, error)) || !forget_listings(store, error))
+    if (key && !devices_note(store, txn->now, !is_fresh, error))
+        return false;
+    if (!forget_listings(store, error) || !forget_cursors(store, error))
         return false;
     FOR_EACH (file, backup)
         if (!merge_file(&loading, file, error))

@@ -118,6 +118,26 @@ class RestoredHost(GuestCase):
         self.assertEqual(self.restored.json("sync")[0]["last_move"], "bar/2")
 
 
+class HostWithTwoDevices(GuestCase):
+    """Both read one mailbox."""
+
+    def setUp(self):
+        super().setUp()
+        self.invite()
+        self.answer("3")
+        self.file, self.laptop = self.scratch / "backup", self.new_home("alice", "laptop")
+        self.home.run("backup", "save", self.file)
+
+    def test_a_backup_brings_the_replies_that_were_passed_over_without_it(self):
+        self.laptop.configure({"mail.maildir": self.home.maildir})
+        self.home.run("move", "4")
+        self.home.run("backup", "save", self.file)
+        self.drop(reply(self.last_mail(), "2"))
+        self.laptop.run("sync")
+        self.laptop.run("backup", "load", self.file)
+        self.assertEqual(self.laptop.json("sync")[0]["last_move"], "bar/2")
+
+
 class ClubFolder(PairCase):
     def setUp(self):
         super().setUp()
