@@ -36,8 +36,7 @@ static void leave_out_damage(App *app, Backup *backup) {
             continue;
         error_hint(&app->error, "a new backup leaves it out");
         app_complain(app);
-        buffer_release(&backup->items[i].bytes);
-        array_remove(backup->items, &backup->count, i, sizeof *backup->items);
+        backup_drop(backup, i);
     }
 }
 
@@ -145,6 +144,22 @@ static bool read_backup(Backup *backup, const char *path, Error *error) {
     return true;
 }
 
+/* A guest's match has one copy, so two devices would each answer the guest from a board of their
+ * own. Only the user knows whether the other device is still in use. */
+static bool choose_guest_matches(App *app, Backup *backup) {
+    AUTO(Names) ids = {0};
+    if (!app_is_interactive(app))
+        return true;
+    if (!backup_list_guest_matches(backup, &app->store, &ids, &app->error))
+        return false;
+    if (ids.count == 0 || !app_ask(app, "A match with a guest can be played on one device only. "
+                                        "Do you still play on the device that saved this backup?"))
+        return true;
+    backup_drop_matches(backup, &ids);
+    app_print(app, "Your guests stay with that device. To move them here, load a new backup.\n");
+    return true;
+}
+
 /* What the live matches need that a new machine may lack, or cannot share with the old one. */
 typedef struct {
     Names missing_folders;
@@ -173,7 +188,7 @@ static bool advise(App *app, const Backup *backup) {
                   folder);
     names_release(&survey.missing_folders);
     if (survey.has_guest)
-        app_print(app, "A guest's match has only one home: sync it on one device alone.\n");
+        app_print(app, "A match with a guest is played here now, so play it on no other device.\n");
     if (count_files(backup, FILE_LINK))
         app_print(
             app,
@@ -206,7 +221,7 @@ static bool load(App *app, const char *path) {
     AUTO(Backup) backup = {0};
     BackupOutcome outcome = {0};
     Txn txn;
-    if (!read_backup(&backup, path, error))
+    if (!read_backup(&backup, path, error) || !choose_guest_matches(app, &backup))
         return false;
     bool ok = app_begin(app, &txn) && backup_merge(&backup, &txn, &outcome, error);
     txn_end(&txn);

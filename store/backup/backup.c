@@ -211,6 +211,11 @@ static void set_contents(cJSON *item, const Buffer *bytes) {
     json_set_text(item, "base64", base64);
 }
 
+void backup_drop(Backup *backup, size_t index) {
+    buffer_release(&backup->items[index].bytes);
+    array_remove(backup->items, &backup->count, index, sizeof *backup->items);
+}
+
 void backup_format(const Backup *backup, Buffer *out) {
     cJSON *root = cJSON_CreateObject();
     json_set_text(root, "backup", "grasshopper");

@@ -36,6 +36,8 @@ const BackupFile *backup_find(const Backup *backup, FileKind kind, const char *s
  * with the kinds in their order. */
 bool backup_gather(Backup *backup, const Store *store, FileKind kind, Error *error);
 
+void backup_drop(Backup *backup, size_t index);
+
 void backup_format(const Backup *backup, Buffer *out);
 
 /* Whether a text begins as a backup does. */
@@ -85,6 +87,13 @@ bool store_check_records(const Store *store, Error *error);
 /* Fails with ERR_NAME_TAKEN where `old` holds a key, a match, a turn or a private file that `fresh`
  * lacks, and that the user has not removed. `fresh` is the store's, without its damaged files. */
 bool backup_check_replaces(const Backup *fresh, const Backup *old, Store *store, Error *error);
+
+/* Adds the id of each running match with a guest that the backup has and the store lacks. An
+ * event's games are not among them, since they go with their event. */
+bool backup_list_guest_matches(const Backup *backup, Store *store, Names *ids, Error *error);
+
+/* Takes the matches with these ids out of the backup, with their private files. */
+void backup_drop_matches(Backup *backup, const Names *ids);
 
 /* Start from {0}, and release `notes`. */
 typedef struct {

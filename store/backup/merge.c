@@ -184,6 +184,40 @@ static bool merge_match(const Loading *loading, const BackupFile *file, const Si
     return join_match(loading, name, theirs, is_new, error);
 }
 
+/* Guests' matches */
+
+/* Empty unless the file is a running match with a guest. */
+static Id guest_match_id(const BackupFile *file) {
+    AUTO(Contents) contents = {0};
+    if (file->kind != FILE_MATCH || !backup_read(file, &contents, IGNORED))
+        return (Id){""};
+    const SignedMatch *match = &contents.match;
+    bool is_running = match->log.header.kind == MATCH_GUEST && !game_is_over(&match->game);
+    return is_running ? match->id : (Id){""};
+}
+
+bool backup_list_guest_matches(const Backup *backup, Store *store, Names *ids, Error *error) {
+    if (!store_map_ids(store, error))
+        return false;
+    FOR_EACH (file, backup) {
+        char name[NAME_SIZE] = "";
+        Id id = guest_match_id(file);
+        if (id.text[0])
+            store_find_mapped(store, id.text, name);
+        if (id.text[0] && !name[0])
+            names_add(ids, id.text);
+    }
+    return true;
+}
+
+void backup_drop_matches(Backup *backup, const Names *ids) {
+    for (size_t i = backup->count; i-- > 0;) {
+        BackupFile *file = &backup->items[i];
+        if (names_contain(ids, file->stem) || names_contain(ids, guest_match_id(file).text))
+            backup_drop(backup, i);
+    }
+}
+
 /* Removed matches */
 
 /* Empty for a damaged file, since removing that was no choice against the match itself. */

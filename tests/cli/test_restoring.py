@@ -128,6 +128,23 @@ class HostWithTwoDevices(GuestCase):
         self.file, self.laptop = self.scratch / "backup", self.new_home("alice", "laptop")
         self.home.run("backup", "save", self.file)
 
+    def test_a_guest_stays_with_a_device_that_is_still_in_use(self):
+        self.home.run("new", "c", "d")
+        self.home.run("backup", "save", self.file)
+        shown = self.laptop.on_terminal("backup", "load", self.file, typed="y\n")
+        self.assertIn("Do you still play on the device", " ".join(shown.out.split()))
+        self.assertEqual([state["match"] for state in self.laptop.json("status")], ["c-d"])
+        self.home.run("move", "alice-bob", "4")
+        self.answer("2")
+        sent = len(self.smtp.mails)
+        self.assertEqual((self.laptop.run("sync").out, len(self.smtp.mails)), ("", sent))
+        self.assertEqual(self.laptop.json("verify")["sound"], 1)
+
+        self.home.run("backup", "save", self.file)
+        self.laptop.on_terminal("backup", "load", self.file, typed="n\n")
+        self.laptop.run("move", "alice-bob", "5")
+        self.assertEqual(len(self.smtp.mails), sent + 1)
+
     def test_a_backup_brings_the_replies_that_were_passed_over_without_it(self):
         self.laptop.configure({"mail.maildir": self.home.maildir})
         self.home.run("move", "4")
