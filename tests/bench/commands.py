@@ -24,13 +24,13 @@ def against_git(scratch):
     subprocess.run(["git", "init", "-q", repository], check=True)
     git = ["git", "-C", repository, "-c", "user.name=a", "-c", "user.email=a@example.org"]
     compare(
-        "status MATCH at ply 40 / git status",
+        "status MATCH after 40 moves / git status",
         timing(home, "grasshopper", "status", "m"),
         timing(home, *git, "status"),
         1,
     )
     compare(
-        "move at ply 40 / git -c core.fsync=all commit --allow-empty",
+        "move after 40 moves / git -c core.fsync=all commit --allow-empty",
         timing(
             home, "grasshopper", "move", "m", MOVES[40], prepare=lambda: path.write_bytes(saved)
         ),
@@ -105,7 +105,7 @@ def receiving(scratch):
 
         return timing(home, "grasshopper", "receive", turn, prepare=restore)
 
-    compare("receive at ply 100 / at ply 10", at_ply(100), at_ply(10), 2, 100)
+    compare("receive after 100 moves / after 10", at_ply(100), at_ply(10), 2, 100)
 
 
 BENCHMARKS = [against_git, listing, statistics, receiving]

@@ -39,7 +39,7 @@ def busiest_day(rounds, has_own_link):
 def link_messages(_):
     for rounds in 1, 2:
         for has_own_link in False, True:
-            title = f"ten link games of {2 * rounds} plies a day"
+            title = f"ten link games of {2 * rounds} moves a day"
             title += ", the host's by link too" * has_own_link
             report(title, "messages on the busiest day", busiest_day(rounds, has_own_link), 250)
 
