@@ -2,7 +2,7 @@
 #ifndef CORE_BASE_VERSION_H
 #define CORE_BASE_VERSION_H
 
-#define VERSION "0.2.0"
+#define VERSION "0.3.0"
 
 /* The version in which each format is written. Earlier ones are read too; see grasshopper(5). */
 enum {
@@ -14,8 +14,8 @@ enum {
     EVENT_FORMAT = 2,
     LINK_FORMAT = 1,
     PAGE_FORMAT = 1, /* of links and states */
-    PAGE_EDITION =
-        2, /* what a page must be able to do: from 2 on, to decrypt, and join a link's pieces */
+    /* What a page must be able to do: from 2 on, to decrypt, and join a link's pieces. */
+    PAGE_EDITION = 2,
     DEVICES_FORMAT = 1,
     LAST_WORD_FORMAT = 1,
     BACKUP_FORMAT = 1,
