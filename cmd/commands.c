@@ -42,7 +42,8 @@ static const Command table[] = {
     {"rematch", cmd_rematch, "[MATCH]", "play again with colours swapped, or go on after a dispute",
      "rematch bob", .flags = STARTS_MATCH, .options = "name continue"},
     {"event", HEAVY(cmd_event),
-     "new NAME PLAYER... [SETUP] [ROUTE...] | add NAME PLAYER... | code NAME | "
+     "new NAME PLAYER... [SETUP] [ROUTE...] | add NAME PLAYER... | "
+     "add NAME --webhook URL | code NAME | "
      "join NAME [ROUTE...] | start NAME | "
      "status [NAME] | export NAME -o FILE | link NAME | withdraw NAME PLAYER | "
      "reopen NAME PLAYER | "

@@ -91,7 +91,7 @@ static const Verb verbs[] = {
     {"new", event_new, " PLAYER PLAYER...", .words = ANY_NUMBER,
      .options = SETUP_OPTIONS | ROUTE_OPTIONS | OPTION(DOUBLE) | OPTION(ROUNDS) | OPTION(OPEN) |
                 OPTION(NEW_KEY)},
-    {"add", event_add, " PLAYER...", .words = ANY_NUMBER},
+    {"add", event_add, " PLAYER...", .words = ANY_NUMBER, .options = OPTION(WEBHOOK)},
     {"code", event_code, ""},
     {"join", event_join, "", .options = TARGET_OPTIONS | OPTION(AS) | OPTION(NEW_KEY)},
     {"start", event_start, ""},

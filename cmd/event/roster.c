@@ -1,4 +1,4 @@
-/* event new and event add: the organiser draws up an event, and its list of players. */
+/* event new and event add: the organiser draws up an event, its players and its channels. */
 #include "cmd/event/event.h"
 
 #include "store/event/seats.h"
@@ -90,7 +90,7 @@ static bool seat_organiser(StoredEvent *stored, Time now, Error *error) {
     return seats_give(event, event->roster.organiser, &stored->key, now, error);
 }
 
-/* The routes of a new event */
+/* Routes */
 
 bool event_find_shared_route(App *app, const Routes *routes, Route *shared) {
     *shared = (Route){0};
@@ -118,6 +118,22 @@ static bool set_shared_route(App *app, StoredEvent *stored, const Route *shared)
                 MAX_EVENT_ROUTE);
 }
 
+/* A channel that the event has already keeps its record of what it has been told. */
+static bool add_channel(App *app, StoredEvent *stored, const Route *route) {
+    unsigned free_number = MAX_ROUTES;
+    for (unsigned number = MAX_ROUTES; number-- > 0;) {
+        const EventRoute *channel = stored_event_find_route(stored, EVENT_ROUTE_CHANNEL, number);
+        if (!channel)
+            free_number = number;
+        else if (route_equal(&channel->progress.route, route))
+            return true;
+    }
+    if (free_number == MAX_ROUTES)
+        return FAIL(&app->error, ERR_LIMIT, "an event has a limit of %d channels", MAX_ROUTES);
+    stored_event_set_route(stored, EVENT_ROUTE_CHANNEL, free_number, route);
+    return true;
+}
+
 static bool set_routes(App *app, StoredEvent *stored) {
     RouteWishes wishes;
     const Routes *named = &wishes.named;
@@ -126,9 +142,9 @@ static bool set_routes(App *app, StoredEvent *stored) {
     if (!setup_routes(app, &wishes) || !event_find_shared_route(app, named, &shared) ||
         !default_routes_load(&app->store, &defaults, &app->error))
         return false;
-    for (unsigned i = 0; i < named->count; i++)
-        if (!route_type(&named->items[i])->two_way)
-            stored_event_set_route(stored, EVENT_ROUTE_CHANNEL, i, &named->items[i]);
+    FOR_EACH (route, named)
+        if (!route_type(route)->two_way && !add_channel(app, stored, route))
+            return false;
     FOR_EACH (route, &defaults)
         if (!shared.target[0] && route_has_files(route))
             shared = *route;
@@ -256,9 +272,30 @@ static bool add_before_start(App *app, StoredEvent *stored) {
                       "for a friendly game: grasshopper invite NAME");
 }
 
+static bool add_channels(App *app, StoredEvent *stored) {
+    AUTO(Txn) txn = {0};
+    RouteWishes wishes;
+    if (app->args.count > 0)
+        return app_misused(app, "add players or a chat, not both at once");
+    if (!setup_routes(app, &wishes) || !event_prepare_decision(app, stored) ||
+        !stored_event_open(&txn, &app->store, stored, &app->error))
+        return false;
+    FOR_EACH (route, &wishes.named) {
+        if (route_type(route)->two_way)
+            return app_refuse(app, ERR_BAD_ROUTE, "the members' route is set by 'event new'",
+                              "give the URL of the club's chat");
+        if (!add_channel(app, stored, route))
+            return false;
+        app_say(app, "%s gets the start, each result and each new round.", route_label(route).text);
+    }
+    return event_commit(app, stored, &txn);
+}
+
 /* The players are tried on a copy first, since checking links needs the network. */
 bool event_add(App *app, StoredEvent *stored) {
     AUTO(Txn) txn = {0};
+    if (app_has(app, OPT_WEBHOOK))
+        return add_channels(app, stored);
     if (app->args.count == 0)
         return app_refuse(app, ERR_USAGE, "event add is given no player",
                           formatted("grasshopper event add %s PLAYER...", stored->name));

@@ -31,6 +31,19 @@ class Channels(GuestsCase):
         self.assertEqual(self.hook.requests[3].json["data"]["round"], 2)
         self.assertEqual(len({request.headers["webhook-id"] for request in self.hook.requests}), 4)
 
+    def test_a_chat_that_is_added_later_catches_up_once(self):
+        self.start("amy", "ben", "cy")
+        self.home.run("event", "rule", "cup", "cup-amy-ben", "amy")
+        for _ in range(2):
+            self.home.run("event", "add", "cup", "--webhook", f"slack+{self.hook.url}")
+        self.sync_all()
+        self.assertEqual(["amy beat ben" in text for text in self.texts()], [False, True])
+        for home, url, code in (
+            (self.home, f"ntfy+{self.hook.url}", "bad-route"),
+            (self.homes["amy"], self.hook.url, "not-organiser"),
+        ):
+            self.assertEqual(home.refused("event", "add", "cup", "--webhook", url)["code"], code)
+
     def test_the_last_result_comes_before_the_end_and_a_changed_one_comes_again(self):
         self.start("alice", GUS, "--webhook", self.hook.url)
         self.home.run("resign")
