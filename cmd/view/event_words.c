@@ -133,7 +133,7 @@ static const char *delay_words(const char *player, const GameNote *oldest, unsig
     const char *overdue = oldest->deadline && oldest->deadline < now ? " (overdue)" : "";
     return formatted("Waiting for %s: for %s in %s%s%s.", player, words_span(now - oldest->since),
                      oldest->name, oldest->entries > 0 ? overdue : " (not begun)",
-                     games > 1 ? formatted(", and in %u more", games - 1) : "");
+                     games > 1 ? formatted(", the longest of %u games", games) : "");
 }
 
 static void add_delays(Names *notes, const Event *event, const Progress *progress) {

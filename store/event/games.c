@@ -38,8 +38,9 @@ static void note_game(const StoredEvent *stored, GameNote *note, Fixture *fixtur
     memcpy(note->name, match->name, NAME_SIZE);
     note->entries = game_entries(&match->copy.game);
 
-    note->since =
-        time_max(game->clock.started, event_round_began(&stored->event, fixture->pairing.round));
+    /* By the entries' dates, since a turn that begins anew does not shorten the others' wait. */
+    note->since = time_max(match->copy.game.clock.started,
+                           event_round_began(&stored->event, fixture->pairing.round));
     for (unsigned ply = 0; ply < game->ply && ply < 2; ply++)
         note->has_moved[game->line[ply].turn] = true;
     note->deadline = game_deadline(game);

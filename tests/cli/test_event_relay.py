@@ -37,6 +37,12 @@ class OverARelay(ClubCase):
         self.check_tables({("amy", "ben"): "0-1", ("cy", "amy"): "1-0"})
         self.assertLess(max(len(m["message"].encode()) for m in self.relay.messages), 4096)
 
+    def test_a_wait_is_not_cut_short_by_what_the_relay_has_forgotten(self):
+        self.start("amy", "alice", "--clock", "20d")
+        self.days_later(7)
+        self.home.run("sync")
+        self.assertIn("Waiting for amy: for 7 days", self.home.run("event", "status").out)
+
     def test_the_longest_roster_fits(self):
         names = [f"{number:02}{'ü' * 60}" for number in range(19)]
         self.announce("amy", *names)
