@@ -169,10 +169,11 @@ const char *words_standing(const Header *header, const Game *game) {
 /* Times */
 
 const char *words_clock(const char *joint, const Game *game, Time now) {
-    return words_clock_with_claim(joint, game, now, game_deadline(game) + CLAIM_GRACE);
+    return words_clock_with_claim(joint, game, now, game_deadline(game) + CLAIM_GRACE, "");
 }
 
-const char *words_clock_with_claim(const char *joint, const Game *game, Time now, Time claimable) {
+const char *words_clock_with_claim(const char *joint, const Game *game, Time now, Time claimable,
+                                   const char *why_not) {
     Time deadline = game_deadline(game), paused = game_paused_until(game, now);
     const char *pause =
         paused ? formatted("%sPaused until %s.", joint, words_deadline(paused)) : "";
@@ -184,7 +185,7 @@ const char *words_clock_with_claim(const char *joint, const Game *game, Time now
                          words_span(clock_left(&game->clock, game_turn(game), now)),
                          words_deadline(deadline));
     if (!claimable)
-        return formatted("%sOverdue, but no win on time can be claimed yet.", before);
+        return formatted("%sOverdue, but no win on time can be claimed yet: %s.", before, why_not);
     return formatted("%sOverdue: a win on time can be claimed %s %s.", before,
                      now < claimable ? "from" : "since", words_deadline(claimable));
 }

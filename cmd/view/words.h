@@ -52,8 +52,9 @@ const char *words_standing(const Header *header, const Game *game);
  * nor a pause. */
 const char *words_clock(const char *joint, const Game *game, Time now);
 
-/* As words_clock, given the time from which a win on time can be claimed: 0 if not yet known. */
-const char *words_clock_with_claim(const char *joint, const Game *game, Time now, Time claimable);
+/* As words_clock, given the time from which a win on time can be claimed; or 0, and why not. */
+const char *words_clock_with_claim(const char *joint, const Game *game, Time now, Time claimable,
+                                   const char *why_not);
 
 /* "2026-03-01 10:30", in local time. */
 const char *words_time(Time time);

@@ -65,7 +65,7 @@ class ByMail(GuestsCase):
         self.days_later(3)
         self.assertIn("organiser's device", amy.refused("claim")["message"])
         self.assertIsNone(amy.json("status", "gus")["claimable_at"])
-        self.assertIn("no win on time can be claimed yet", amy.run("status").out)
+        self.assertIn("can be claimed yet: the organiser's device", amy.run("status").out)
         self.assertIn("ask for a ruling", " ".join(amy.run("status", "gus").out.split()))
         self.assertIn("gus (White) to move", self.home.run("sync").out)
         amy.run("claim")
