@@ -396,7 +396,8 @@ cJSON *event_page_table(const Event *event, const Progress *progress, TableDetai
             json_set_number(item, side_name(side), place);
         }
         json_set_text(item, "result", score_name(fixture_score(game)));
-        json_set_text(item, "note", basis_of(game));
+        bool is_on_time = !basis_of(game)[0] && progress->notes[i].is_won_on_time;
+        json_set_text(item, "note", is_on_time ? "on time" : basis_of(game));
         json_append(games, item);
     }
     cJSON *array = cJSON_AddArrayToObject(root, "notes");

@@ -1,5 +1,6 @@
 """Games of an event end on time by themselves. Where none can, the organiser is told what to do."""
 
+import html
 import re
 import shlex
 import shutil
@@ -25,6 +26,8 @@ class ByThemselves(TimeOutCase):
         self.assertEqual(self.results(), {})
         self.pass_days(4, 5, absent=["amy"])
         self.assertEqual((self.results(), self.table()["round"]), ({("amy", "ben"): "0-1"}, 2))
+        page = html.unescape(self.home.run("event", "export", "cup", "--format=html").out)
+        self.assertIn('"result":"0-1","note":"on time"', page)
 
     def test_status_does_too_and_advises_no_withdrawal_over_it(self):
         self.start("amy", "alice", "ben", "--clock", "1d")
