@@ -53,7 +53,8 @@ static const Command table[] = {
      .max_words = ANY_NUMBER,
      .options = "double rounds open as new-key output format remarks qr revoke fetch offline",
      .shares = (SETUP_OPTIONS & ~(OPTION(NAME) | OPTION(SERIES))) | ROUTE_OPTIONS,
-     .verbs = "new add code join start status export link withdraw reopen rule remove"},
+     .verbs = "new add code join start status export link withdraw reopen rule remove",
+     .other_names = "tournament club league join"},
 
     {"say", cmd_say, "[MATCH] TEXT", "send your opponent a remark", "say bob 'well played'",
      .args = ARG_MATCH_AND_TEXT, .min_words = 1, .max_words = ANY_NUMBER, .options = "as",

@@ -47,11 +47,14 @@ void pager_show(App *app) {
      OPTION(QUIET) | OPTION(NAME))
 
 /* Where an option means something else to one command than its row in options.h says. */
-static const struct {
+typedef struct {
     const char *command;
     OptionId option;
     const char *summary;
-} own_meanings[] = {
+    const char *value; /* or NULL for its usual name */
+} Meaning;
+
+static const Meaning own_meanings[] = {
     {"status", OPT_ALL, "also the matches that are over"},
     {"move", OPT_AS, "refuse unless it is that side's turn"},
     {"resign", OPT_SERIES, "give up the whole series"},
@@ -64,28 +67,32 @@ static const struct {
     {"code", OPT_ALL, "the whole match, not only the latest turns"},
     {"route", OPT_GUEST, "with --mail: the guest's new address"},
     {"contact", OPT_GUEST, "with --mail: the guest's new address"},
-    {"event", OPT_AS, "join under this name"},
+    {"event", OPT_AS, "join under this name", "NAME"},
+    {"event", OPT_WEBHOOK, "ntfy+URL for the members' turns, or the club's chat"},
     {"event", OPT_FORMAT, "html or csv"},
     {"analyze", OPT_ALL, "every mistake, not only three"},
     {"help", OPT_ALL, "all commands, and the settings"},
 };
 
-static const char *summary_of(OptionId id, const char *command) {
-    for (size_t i = 0; i < COUNT_OF(own_meanings); i++)
-        if (own_meanings[i].option == id && same_text(own_meanings[i].command, command))
-            return own_meanings[i].summary;
-    return option_specs[id].summary;
+static OptionSpec spec_for(OptionId id, const char *command) {
+    OptionSpec spec = option_specs[id];
+    for (const Meaning *own = own_meanings; own < own_meanings + COUNT_OF(own_meanings); own++)
+        if (own->option == id && same_text(own->command, command)) {
+            spec.summary = own->summary;
+            spec.value = own->value ? own->value : spec.value;
+        }
+    return spec;
 }
 
 /* Adds a line for each option to `out`, and its name to `list`, which may be NULL. */
 static void add_options(Buffer *out, cJSON *list, const char *command, OptionSet options) {
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        const OptionSpec *spec = &option_specs[id];
         if (!(options >> id & 1))
             continue;
-        const char *form = formatted("--%s %s", spec->name, spec->value ? spec->value : "");
-        buffer_printf(out, "  %-20s %s\n", form, summary_of(id, command));
-        json_append(list, json_text(spec->name));
+        OptionSpec spec = spec_for(id, command);
+        const char *form = formatted("--%s %s", spec.name, spec.value ? spec.value : "");
+        buffer_printf(out, "  %-20s %s\n", form, spec.summary);
+        json_append(list, json_text(spec.name));
     }
 }
 
@@ -121,6 +128,9 @@ static cJSON *describe(Buffer *out, const Command *command) {
     add_options(out, options, command->name, daily);
     buffer_add(out, "\nLess often:\n");
     add_options(out, options, command->name, (command_options(command) & ~daily) | OPTION(JSON));
+    if (command->args == ARG_EVENT)
+        buffer_add(out, "\nA PLAYER is the name of a member, who has this program; NAME=link for "
+                        "somebody\nwith a phone; NAME=ADDRESS for e-mail; or computer:LEVEL.\n");
     if (command->args == ARG_SETTING)
         add_settings(out);
     json_set_text(object, "command", command->name);

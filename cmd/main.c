@@ -13,6 +13,8 @@ static bool check_args(App *app, const Command *command) {
                   option_specs[__builtin_ctzll(stray)].name);
         if (stray == OPTION(CLOCK) || stray == OPTION(CHECKERS))
             return FAIL_HINT(&app->error, "'invite' and 'new' set that, for a new match");
+        if ((stray & (OPTION(GUEST) | OPTION(LINK))) && command->args == ARG_EVENT)
+            return FAIL_HINT(&app->error, "a guest is written NAME=link or NAME=ADDRESS");
         return FAIL_HINT(&app->error, "'grasshopper help %s' lists its options", command->name);
     }
     if (app->args.count < command->min_words)

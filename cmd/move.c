@@ -30,7 +30,8 @@ static bool choose_move(App *app, const StoredMatch *match, Entry *entry) {
         return true;
     if (app->error.code == ERR_UNREADABLE_MOVE && has_remark(text))
         error_hint(&app->error, app->at_prompt ? "a remark goes after a comma: 3/9, good luck"
-                                               : "a remark goes in an option: --say 'good luck'");
+                                               : "a match's name goes before the move, and a "
+                                                 "remark in an option: --say 'good luck'");
     return false;
 }
 

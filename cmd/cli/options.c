@@ -16,15 +16,18 @@ static bool is_option(const char *word) {
 const OptionSpec *option_find(const char *word, Error *error) {
     const char *typed = formatted("%.*s", (int)strcspn(word, "="), word);
     Suggestion suggestion = {.typed = typed + strspn(typed, "-")};
+    const char *meant = NULL;
     for (const OptionSpec *spec = option_specs; spec < option_specs + OPTION_COUNT; spec++) {
         if (word[1] == '-' ? is_among(suggestion.typed, spec->name)
                            : spec->letter && word[1] == spec->letter && !word[2])
             return spec;
+        if (spec->other_names && is_among(suggestion.typed, spec->other_names))
+            meant = spec->name;
         suggestion_consider(&suggestion, spec->name);
     }
     error_set(error, ERR_USAGE, "unknown option '%s'", typed);
-    if (*suggestion.best)
-        error_hint(error, "did you mean '--%s'?", suggestion.best);
+    if (meant || *suggestion.best)
+        error_hint(error, "did you mean '--%s'?", meant ? meant : suggestion.best);
     return NULL;
 }
 

@@ -8,9 +8,10 @@
  * called if it takes one. */
 #define OPTIONS(X)                                                                                 \
     X(OPT_NAME, "name", "what to call the match", "MATCH")                                         \
-    X(OPT_CHECKERS, "checkers", "checkers a side: an even number from 4 to 14", "N")               \
+    X(OPT_CHECKERS, "checkers", "an even number from 4 to 14; fewer make a shorter game", "N")     \
     X(OPT_POSITION, "position", "a position, as BOARD:TURN:BAR:SCORE:LAST", "POS")                 \
-    X(OPT_CLOCK, "clock", "3d for each move; or 10d+1d: 10d in all, and 1d a move", "TIME")        \
+    X(OPT_CLOCK, "clock", "3d for each move; or 10d+1d: 10d in all, and 1d a move", "TIME",        \
+      .other_names = "deadline time-limit")                                                        \
     X(OPT_LEAVE, "leave", "how long each player may pause in all (21)", "DAYS")                    \
     X(OPT_AUTO_PASS, "auto-pass", "record forced passes without waiting for them")                 \
     X(OPT_ENGINE_ALLOWED, "engine-allowed", "let both players ask the engine while they play")     \
@@ -18,7 +19,8 @@
     X(OPT_DOUBLE, "double", "everybody plays everybody twice, once with each colour")              \
     X(OPT_ROUNDS, "rounds", "one round after another, not all games at once")                      \
     X(OPT_OPEN, "open", "anybody who has the code may sign up until the start")                    \
-    X(OPT_WEBHOOK, "webhook", "post turns to a team chat, to ntfy+URL, or as JSON", "URL")         \
+    X(OPT_WEBHOOK, "webhook", "post turns to a team chat, to ntfy+URL, or as JSON", "URL",         \
+      .other_names = "chat slack discord teams ntfy")                                              \
     X(OPT_MAIL, "mail", "mail turns there", "ADDRESS")                                             \
     X(OPT_FOLDER, "folder", "exchange turns through a shared folder", "DIR")                       \
     X(OPT_GIT, "git", "exchange turns through a git repository", "URL")                            \
@@ -38,7 +40,7 @@
     X(OPT_AS, "as", "who acts, if both sides are played here", "COLOUR", .choices = "white black") \
     X(OPT_PLY, "ply", "refuse unless exactly N moves have been played", "N")                       \
     X(OPT_DRY_RUN, "dry-run", "show what would come of it, and save nothing", .letter = 'n')       \
-    X(OPT_SAY, "say", "add a remark", "TEXT")                                                      \
+    X(OPT_SAY, "say", "add a remark", "TEXT", .other_names = "message comment remark")             \
     X(OPT_ALL, "all", "everything, not only what is current", .letter = 'a')                       \
     X(OPT_WAITING, "waiting", "only the names of the matches that wait for you")                   \
     X(OPT_FETCH, "fetch", "fetch first, even with --json or --waiting")                            \
@@ -87,9 +89,10 @@ typedef uint64_t OptionSet; /* a bit for each OptionId */
 typedef struct {
     const char *name;
     const char *summary;
-    const char *value;   /* what its value is called, or NULL for a switch; see args_parse */
-    const char *choices; /* its usual values, for completion; or NULL */
-    char letter;         /* its short form, or 0 */
+    const char *value;       /* what its value is called, or NULL for a switch; see args_parse */
+    const char *choices;     /* its usual values, for completion; or NULL */
+    const char *other_names; /* that people try for it, and are pointed here from; or NULL */
+    char letter;             /* its short form, or 0 */
 } OptionSpec;
 
 extern const OptionSpec option_specs[OPTION_COUNT];

@@ -1,6 +1,7 @@
 #include "cmd/cli/pick.h"
 
 #include "cmd/cli/agenda.h"
+#include "cmd/view/event_table.h"
 #include "cmd/view/summary.h"
 #include "core/text/text.h"
 
@@ -116,14 +117,35 @@ static bool search_loosely(App *app, Candidates *found) {
     return found->names.count > 0 || search_everywhere(app, found);
 }
 
+/* The hint for a user who takes an event for a match; or NULL. Without a word, any event will do.
+ */
+static const char *point_to_event(App *app, const char *word) {
+    AUTO(Names) ids = {0};
+    StoredEvent stored;
+    (void)stored_event_list(&app->store, &ids, IGNORED);
+    FOR_EACH_NAME (id, &ids) {
+        if (!stored_event_load(&app->store, id, &stored, IGNORED) || stored.is_removed ||
+            (word && !text_equal_folded(word, stored.name)))
+            continue;
+        if (event_awaits_answer(&stored))
+            return formatted("to play in the event: grasshopper event join %s", stored.name);
+        return formatted("%s is an event; see 'grasshopper help event'", stored.name);
+    }
+    return NULL;
+}
+
 static bool fail_with_none(App *app, const char *word, const Suggestion *suggestion) {
-    if (!word)
-        return app_refuse(
-            app, ERR_NO_MATCH, "there are no matches yet",
-            "start one: grasshopper new alice bob; or take in an invitation: grasshopper receive");
-    return app_refuse(app, ERR_NO_MATCH, formatted("there is no match '%.80s'", word),
-                      suggestion->best[0] ? formatted("did you mean '%s'?", suggestion->best)
-                                          : "'grasshopper status --all' lists the matches");
+    const char *hint = point_to_event(app, word);
+    if (!hint && !word)
+        hint =
+            "start one: grasshopper new alice bob; or take in an invitation: grasshopper receive";
+    else if (!hint && suggestion->best[0])
+        hint = formatted("did you mean '%s'?", suggestion->best);
+    else if (!hint)
+        hint = "'grasshopper status --all' lists the matches";
+    return app_refuse(
+        app, ERR_NO_MATCH,
+        word ? formatted("there is no match '%.80s'", word) : "there are no matches yet", hint);
 }
 
 /* The whole name of a removed match must not be taken for the start of another's, such as that of

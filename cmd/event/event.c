@@ -73,6 +73,8 @@ static bool remove_event(App *app, StoredEvent *stored) {
             "%s is put away, and nobody has been told. Any games of it stay, "
             "and receiving its code again brings it back.",
             stored->name);
+    if (stored_event_is_ours(stored) && !event_open_rounds(&stored->event))
+        app_say(app, "If you make it anew, everybody has to join again, by the new invitation.");
     return true;
 }
 

@@ -13,7 +13,10 @@ static bool enter(App *app, Event *event, EntrantKind kind, const char *name) {
     if (event_add_player(event, (Decision){DECISION_ADD, .time = time_now()}, kind, name,
                          &app->error))
         return true;
-    if (known != NO_ENTRANT && event_withdrawal(event, known))
+    if (known != NO_ENTRANT && event->roster.entrants[known].kind != kind)
+        error_hint(&app->error, "to change how somebody plays, 'event withdraw' them, and add them "
+                                "under another name, such as with an initial");
+    else if (known != NO_ENTRANT && event_withdrawal(event, known))
         error_hint(&app->error, "'event reopen' lets a player who was withdrawn come back");
     return false;
 }
@@ -255,6 +258,8 @@ bool event_new(App *app, StoredEvent *stored) {
                 "You, %s, do not play. If you are one of these: grasshopper "
                 "event join %s --as NAME",
                 roster->organiser, stored->name);
+    if (absent[0])
+        app_say(app, "Members need this program. List anybody else as NAME=link or NAME=ADDRESS.");
     if (!roster->terms.clock.time)
         app_say(app,
                 "There is no --clock, so only you can end a game in which somebody is silent.");

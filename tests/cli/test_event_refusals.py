@@ -135,3 +135,26 @@ class Refusals(ClubCase):
         for words in "event status cup", "verify", "sync":
             self.assertIn(str(path), self.home.run(*words.split(), status=4).err)
         self.home.run("move", 3)
+
+
+class Newcomers(ClubCase):
+    def test_an_event_that_is_taken_for_a_match_is_pointed_to(self):
+        self.announce("amy", "ben")
+        amy = self.new_home("amy", "newcomer")
+        amy.run("receive", input=self.home.run("event", "code", "cup").out)
+        self.assertIn("grasshopper event join cup", amy.refused("accept")["hint"])
+        self.assertIn("cup is an event", self.home.refused("route", "Cup", "list")["hint"])
+        self.assertIn("status --all", self.home.refused("route", "other", "list")["hint"])
+
+    def test_each_way_of_asking_for_a_guest_leads_to_the_right_one(self):
+        self.announce("amy", "fran")
+        self.assertIn("NAME=link", self.home.run("help", "event").out)
+        error = self.home.refused("event", "add", "cup", "gus", "--guest", "--link", status=2)
+        self.assertIn("NAME=link", error["hint"])
+        error = self.home.refused("event", "add", "cup", "fran=fran@game.test")
+        self.assertIn("under another name", error["hint"])
+
+    def test_everyday_words_lead_to_the_command_and_its_options(self):
+        self.assertIn("'event'", self.home.refused("tournament", status=2)["hint"])
+        error = self.home.refused("event", "new", "cup", "--deadline", "3d", status=2)
+        self.assertIn("'--clock'", error["hint"])
