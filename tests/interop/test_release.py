@@ -157,6 +157,8 @@ def promised(value, ignored):
         return [promised(item, ignored) for item in value]
     if not isinstance(value, dict):
         return value
+    if "\n\n" in (value.get("text") or ""):  # a post's board is compared, but not its sentences
+        value = {**value, "text": value["text"].split("\n\n", 1)[1]}
     # An error's code is promised. A turn's code names the version, and is tried by playing.
     free = ignored if "message" in value else ignored | {"code"}
     return {key: bool(v) if key in free else promised(v, ignored) for key, v in value.items()}
