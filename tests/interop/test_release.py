@@ -72,7 +72,6 @@ LOCAL_PLAY = f"""
 1 move short pass
 0 stats
 0 rematch short --name again
-0 move again off
 0 new c d --name quit
 0 move quit 3
 0 resign quit
@@ -104,7 +103,9 @@ LOCAL_PLAY = f"""
 2 nonsense
 """
 
+# The rematch ends here, since games that end in one second are rated in the order of random ids.
 LATER = """
+0 move again off
 0 sync
 0 status
 0 claim ann
