@@ -205,6 +205,9 @@ bool fetch_briefly_here(App *app, FetchScope scope) {
     const Names *matches = scope.is_whole_store ? NULL : &sync->to_advance;
     read_sources(sync, matches);
     tell_of_missed(app, matches, has_spared);
+    /* The user may mean a game of a round that has only now been opened. */
+    if (scope.is_whole_store && !scope.only_shows && !events_advance(sync, false))
+        return false;
     names_include_all(&sync->to_advance, &sync->changed);
     app->status = status; /* how the fetch went is no part of the command's own result */
     return true;

@@ -8,9 +8,15 @@
 /* Surprises */
 
 static bool has_acted_elsewhere(const StoredMatch *match, const Game *before) {
-    FOR_EACH_SIDE (seat)
-        if (stored_plays(match, seat) && match->game.taken.of[seat] > before->taken.of[seat])
+    FOR_EACH_SIDE (seat) {
+        unsigned taken = match->game.taken.of[seat];
+        if (!stored_plays(match, seat) || taken <= before->taken.of[seat])
+            continue;
+        /* The store begins an event's game by itself, so that is no act of the user's. */
+        if (!stored_is_in_event(match) ||
+            match_entry(&match->copy.log, seat, taken)->kind != ENTRY_ACCEPT)
             return true;
+    }
     return false;
 }
 

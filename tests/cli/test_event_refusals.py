@@ -158,3 +158,11 @@ class Newcomers(ClubCase):
         self.assertIn("'event'", self.home.refused("tournament", status=2)["hint"])
         error = self.home.refused("event", "new", "cup", "--deadline", "3d", status=2)
         self.assertIn("'--clock'", error["hint"])
+
+    def test_a_move_finds_the_game_of_a_round_that_has_just_been_opened(self):
+        self.start("amy", "ben", "--double", "--rounds")
+        self.homes["amy"].run("resign")
+        self.homes["ben"].run("sync")
+        self.home.run("sync")
+        self.assertEqual(self.homes["ben"].json("move", "3")["match"], "cup-ben-amy")
+        self.assertEqual(self.homes["amy"].json("move", "4")["ply"], 2)
