@@ -130,9 +130,15 @@ const char *event_words_denial(const StoredEvent *stored, const Error *why) {
 
 static const char *delay_words(const char *player, const GameNote *oldest, unsigned games) {
     Time now = time_now();
-    const char *overdue = oldest->deadline && oldest->deadline < now ? " (overdue)" : "";
+    const char *state = "";
+    if (oldest->entries == 0)
+        state = " (not begun)";
+    else if (oldest->is_paused)
+        state = " (paused)";
+    else if (oldest->deadline && oldest->deadline < now)
+        state = " (overdue)";
     return formatted("Waiting for %s: for %s in %s%s%s.", player, words_span(now - oldest->since),
-                     oldest->name, oldest->entries > 0 ? overdue : " (not begun)",
+                     oldest->name, state,
                      games > 1 ? formatted(", the longest of %u games", games) : "");
 }
 

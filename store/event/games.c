@@ -31,6 +31,18 @@ static Time stuck_from(const StoredEvent *stored, Pairing pairing, const GameNot
     return time_max(start + allowed, note->deadline) + CLAIM_GRACE + CLAIM_DELAY;
 }
 
+/* By the entries' dates, since a turn that begins anew does not shorten the others' wait. But a
+ * guest's move is dated from their tap or mail, and nobody had it until the organiser passed it on.
+ */
+static Time turn_began(const StoredMatch *match) {
+    const Game *game = &match->copy.game;
+    Side mover = opponent(game_position(game)->turn);
+    unsigned last = stored_chain_length(match, mover);
+    if (last == 0 || !header_has_guest_at(stored_header(match), mover))
+        return game->clock.started;
+    return time_max(game->clock.started, clock_notes_get(&match->clock_notes, mover, last).since);
+}
+
 static void note_game(const StoredEvent *stored, GameNote *note, Fixture *fixture,
                       const StoredMatch *match) {
     const Game *game = &match->game;
@@ -38,9 +50,9 @@ static void note_game(const StoredEvent *stored, GameNote *note, Fixture *fixtur
     memcpy(note->name, match->name, NAME_SIZE);
     note->entries = game_entries(&match->copy.game);
 
-    /* By the entries' dates, since a turn that begins anew does not shorten the others' wait. */
-    note->since = time_max(match->copy.game.clock.started,
-                           event_round_began(&stored->event, fixture->pairing.round));
+    note->since =
+        time_max(turn_began(match), event_round_began(&stored->event, fixture->pairing.round));
+    note->is_paused = game_paused_until(game, match->now);
     for (unsigned ply = 0; ply < game->ply && ply < 2; ply++)
         note->has_moved[game->line[ply].turn] = true;
     note->deadline = game_deadline(game);

@@ -13,6 +13,7 @@ typedef struct {
     unsigned entries;
     Side awaited; /* who holds it up; NOBODY where it does not go on */
     Time since, deadline;
+    bool is_paused;
 
     Time stuck_from; /* when it is plain that nobody will move or claim */
     bool has_moved[2];

@@ -59,6 +59,15 @@ class ByMail(GuestsCase):
             self.write(name, "Did you mean", "yes")
             self.assertEqual(self.home.json("status", "cup-gus-gil")["ply"], ply + 1)
 
+    def test_nobody_is_said_to_hold_up_a_move_that_waited_for_the_organiser(self):
+        self.start(GUS, "amy")
+        self.drop(reply(self.mails("gus", "gus v amy")[-1], "3", sender="gus@game.test"))
+        self.days_later(9)
+        self.sync_all()
+        shown = self.home.run("event", "status").out
+        self.assertRegex(shown, "Waiting for amy: for \\d+ min")
+        self.assertNotIn("holds up", shown)
+
     def test_a_member_claims_only_on_the_organisers_word(self):
         self.start(GUS, "amy", "--clock", "1d")
         amy = self.homes["amy"]
