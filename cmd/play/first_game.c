@@ -97,7 +97,7 @@ static bool need_mail_account(Session *session) {
 }
 
 /* The answers to the question of how turns shall travel. */
-enum { BY_PASTE = '1', BY_RELAY, BY_FOLDER, BY_MAIL, BY_LINK };
+enum { BY_PASTE = '1', BY_RELAY, BY_FOLDER, BY_MAIL, BY_LINK, BY_GIT };
 
 /* Asks where the turns shall go, and returns `option` with the answer behind it; or NULL. */
 static const char *ask_target(App *app, const char *option, const char *question,
@@ -118,9 +118,10 @@ static int ask_way(App *app) {
                    "  2  You both have it, and an ntfy server carries the turns.\n"
                    "  3  You both have it, and share a folder.\n"
                    "  4  Your friend only answers mail, sent from your own account.\n"
-                   "  5  Your friend taps on a phone, by a link, and an ntfy server carries it.\n");
-    const char *answer = ask(app, "Which, 1 to 5?", "1");
-    while (answer && !is_among(answer, "1 2 3 4 5"))
+                   "  5  Your friend taps on a phone, by a link, and an ntfy server carries it.\n"
+                   "  6  You both have this program, and can push to one git repository.\n");
+    const char *answer = ask(app, "Which, 1 to 6?", "1");
+    while (answer && !is_among(answer, "1 2 3 4 5 6"))
         answer = ask(app, "Type one of those numbers, or quit.", "1");
     return answer ? *answer : 0;
 }
@@ -132,6 +133,8 @@ static const char *ask_route(Session *session, int way) {
         return ask_target(app, "--webhook=ntfy+", RELAY_QUESTION, PUBLIC_RELAY);
     if (way == BY_FOLDER)
         return ask_target(app, "--folder=", "Which folder?", "");
+    if (way == BY_GIT)
+        return ask_target(app, "--git=", "What is the repository's address?", "");
     if (way == BY_MAIL && need_mail_account(session))
         return ask_target(app, "--mail=", "What is your friend's address?", "");
     /* A link's page must have been published, which no question can do. */

@@ -92,7 +92,8 @@ static bool run_command(Session *session, const Command *command, const char *re
 
     if (command->flags & STARTS_MATCH)
         return session_run_start(session, (const char **)words.items);
-    session_run(session, (const char **)words.items);
+    if (session_run(session, (const char **)words.items) && command->run == cmd_accept)
+        session->offers_game = false; /* the user has a first game now */
     return command->run != cmd_sync || round_refresh(session);
 }
 
