@@ -190,11 +190,8 @@ static bool advise(App *app, const Backup *backup) {
     if (survey.has_guest)
         app_print(app, "A match with a guest is played here now, so play it on no other device.\n");
     if (count_files(backup, FILE_LINK))
-        app_print(
-            app,
-            "A link with an ntfy server waits until 'grasshopper sync' has seen how far it had "
-            "got.\n"
-            "One without, if it was revoked since this backup, works here; revoke it again.\n");
+        app_say(app, "Your links go on after 'grasshopper sync'. If you have revoked one without a "
+                     "server since this backup, revoke it again.");
     app_print(app,
               "If you no longer play on the other device: grasshopper config set key.shared no\n"
               "Go on with: grasshopper play\n");

@@ -34,7 +34,7 @@ static bool list_removed(App *app) {
         json_append(app->reply, json_text(name));
     }
     if (names.count == 0)
-        app_print(app, "No match has been removed.\n");
+        app_print(app, "No match has been removed. For a backup: grasshopper backup load FILE\n");
     return true;
 }
 

@@ -156,7 +156,10 @@ static bool change(App *app, StoredMatch *match, bool adds, const Routes *named)
             app,
             "That is for this match alone; 'grasshopper contact' changes a person's routes.\n");
     if (adds && named->count > 0 && route_type(named->items)->is_chat)
-        app_say(app, "The chat will get your moves and your remarks. 'route test' posts a trial.");
+        app_say(app, "The chat will get %s, and %s. 'route test' posts a trial.",
+                !match || match->role ? "your moves and your remarks" : "this match's moves",
+                named->items->mentions.lines[0] ? "ping whom you have mentioned"
+                                                : "ping nobody without --mention");
     if (adds && match && delivery_is_pending(match))
         app_print(app, "Deliver what is pending with: grasshopper send %s\n", match->name);
     return true;
@@ -209,6 +212,17 @@ static bool test(App *app, StoredMatch *match, const Routes *named) {
     return ok;
 }
 
+/* An organiser who names no one match may mean the event's own chat. Returns false. */
+static bool point_to_club_chat(App *app, const char *word) {
+    StoredEvent stored;
+    if (app_has(app, OPT_WEBHOOK) && pick_event(app, word, &stored) &&
+        stored_event_is_ours(&stored))
+        error_hint(&app->error,
+                   "name one match; or for the club's chat: grasshopper event add %s --webhook URL",
+                   stored.name);
+    return false;
+}
+
 bool cmd_route(App *app) {
     const char *word = NULL;
     RouteWishes wishes;
@@ -223,12 +237,15 @@ bool cmd_route(App *app) {
     bool lists = is_among(verb, "list") && !says_more, adds = is_among(verb, "add");
     if (!lists && !is_among(verb, "add remove test"))
         return app_misused(app, "say list, add, remove or test");
+    if (word && strstr(word, "://"))
+        return app_misused(app, "put an option before the URL, such as --webhook");
     if (word && !match)
         return app_misused(app, "give a match or --default, not both");
     if (!setup_routes(app, &wishes))
         return false;
-    if (match && !(pick_match(app, word, stored_is_live, match) &&
-                   setup_check_mentions(app, stored_header(match))))
+    if (match && !pick_match(app, word, stored_is_live, match))
+        return point_to_club_chat(app, word);
+    if (match && !setup_check_mentions(app, stored_header(match)))
         return false;
     if (lists)
         return list(app, match);

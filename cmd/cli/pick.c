@@ -117,21 +117,24 @@ static bool search_loosely(App *app, Candidates *found) {
     return found->names.count > 0 || search_everywhere(app, found);
 }
 
-/* The hint for a user who takes an event for a match; or NULL. Without a word, any event will do.
- */
-static const char *point_to_event(App *app, const char *word) {
+bool pick_event(App *app, const char *word, StoredEvent *stored) {
     AUTO(Names) ids = {0};
-    StoredEvent stored;
     (void)stored_event_list(&app->store, &ids, IGNORED);
-    FOR_EACH_NAME (id, &ids) {
-        if (!stored_event_load(&app->store, id, &stored, IGNORED) || stored.is_removed ||
-            (word && !text_equal_folded(word, stored.name)))
-            continue;
-        if (event_awaits_answer(&stored))
-            return formatted("to play in the event: grasshopper event join %s", stored.name);
-        return formatted("%s is an event; see 'grasshopper help event'", stored.name);
-    }
-    return NULL;
+    FOR_EACH_NAME (id, &ids)
+        if (stored_event_load(&app->store, id, stored, IGNORED) && !stored->is_removed &&
+            (!word || text_equal_folded(word, stored->name)))
+            return true;
+    return false;
+}
+
+/* The hint for a user who takes an event for a match; or NULL. */
+static const char *point_to_event(App *app, const char *word) {
+    StoredEvent stored;
+    if (!pick_event(app, word, &stored))
+        return NULL;
+    if (event_awaits_answer(&stored))
+        return formatted("to play in the event: grasshopper event join %s", stored.name);
+    return formatted("%s is an event; see 'grasshopper help event'", stored.name);
 }
 
 static bool fail_with_none(App *app, const char *word, const Suggestion *suggestion) {

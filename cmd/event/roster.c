@@ -18,6 +18,9 @@ static bool enter(App *app, Event *event, EntrantKind kind, const char *name) {
                                 "under another name, such as with an initial");
     else if (known != NO_ENTRANT && event_withdrawal(event, known))
         error_hint(&app->error, "'event reopen' lets a player who was withdrawn come back");
+    else if (known != NO_ENTRANT)
+        return app_refuse(app, ERR_BAD_NAME, formatted("%s is in the event already", name),
+                          "if you mean somebody else, give them another name");
     return false;
 }
 

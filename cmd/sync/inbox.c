@@ -145,8 +145,12 @@ void inbox_explain_empty_folder(const Inbox *inbox, const Route *folder, const c
                    names, count == 1 ? words_for_shell(name) : "NAME");
     else if (inbox->known.count + inbox->changed.count > 0)
         error_hint(error, "you have your matches there already; 'grasshopper status' lists them");
+    else if (inbox->events.count > 0)
+        error_hint(error, "it has an event, in which you play by 'grasshopper event join'");
     else
-        error_hint(error, "your opponent puts one there with 'grasshopper invite NAME --%s'",
+        error_hint(error,
+                   "your opponent puts one there with 'grasshopper invite NAME --%s'; on a new "
+                   "device of yours, use 'backup load'",
                    folder->kind == ROUTE_FOLDER ? "folder DIR" : "git URL");
 }
 

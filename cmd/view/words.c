@@ -114,7 +114,7 @@ const char *words_terms(const Header *header) {
     TimeControl control = header->clock;
     unsigned leave = (unsigned)header->leave_days;
     const char *clock = formatted(
-        " Clock: %s %sa move. Pauses: up to %u day%s each.", words_span(control.time),
+        " Clock: %s %sa move. Pauses: up to %u day%s a player.", words_span(control.time),
         control.banked ? formatted("in all, and %s more ", words_span(control.increment)) : "",
         leave, plural(leave));
     return formatted("%s%s%s", control.time ? clock : "",

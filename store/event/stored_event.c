@@ -296,7 +296,8 @@ bool stored_event_find(const Store *store, const char *name, StoredEvent *stored
         return false;
     }
     error_set(error, ERR_NO_EVENT, "there is no event '%.80s'", name);
-    return FAIL_HINT(error, "'grasshopper event status' lists them, and 'receive' takes one in");
+    return FAIL_HINT(error, "'grasshopper event status' lists them; 'receive' takes in an "
+                            "invitation, and so do 'accept --git URL' and 'accept --folder DIR'");
 }
 
 bool stored_event_choose_name(const Store *store, StoredEvent *stored, Error *error) {

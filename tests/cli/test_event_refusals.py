@@ -154,6 +154,17 @@ class Newcomers(ClubCase):
         error = self.home.refused("event", "add", "cup", "fran=fran@game.test")
         self.assertIn("under another name", error["hint"])
 
+    def test_the_readmes_commands_for_a_match_lead_to_those_for_an_event(self):
+        self.announce("amy", "ben", "cy")
+        hint = self.new_home("amy", "newcomer").refused("accept", *self.route)["hint"]
+        self.assertIn("event join", hint)
+        self.assertIn("already", self.home.refused("event", "add", "cup", "Amy")["message"])
+        self.join("amy", "ben", "cy")
+        self.home.run("event", "start", "cup")
+        for words in ["add"], ["add", "cup"]:
+            hint = self.home.refused("route", *words, "--webhook", self.receiver().url)["hint"]
+            self.assertIn("grasshopper event add cup --webhook", hint)
+
     def test_everyday_words_lead_to_the_command_and_its_options(self):
         self.assertIn("'event'", self.home.refused("tournament", status=2)["hint"])
         error = self.home.refused("event", "new", "cup", "--deadline", "3d", status=2)

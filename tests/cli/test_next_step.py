@@ -1,5 +1,7 @@
 """What a user who has not read the manual is told to do next."""
 
+import subprocess
+
 from tests.harness import PairCase
 from tests.linking import LinkCase
 from tests.relay import Relay
@@ -220,3 +222,21 @@ class Slips(PairCase):
     def test_a_text_in_place_of_a_file_is_told_how_to_paste(self):
         error = self.alice.json("receive", "My move bar/1: [grasshopper,1,2]", status=None)["error"]
         self.assertIn("paste", error["hint"])
+
+
+class FirstGame(PairCase):
+    def test_play_invites_through_git_and_opens_what_is_accepted_at_its_prompt(self):
+        remote = self.scratch / "games.git"
+        subprocess.run([self.need("git"), "init", "--quiet", "--bare", remote], check=True)
+        self.alice.run("play", input=f"friend\n\nbob\n6\n{remote}\n")
+        self.bob.run("play", input=f"accept --git {remote}\n\n3\n")
+        self.assertEqual(
+            [(s["match"], s["ply"]) for s in self.bob.json("status")], [("alice-bob", 1)]
+        )
+
+    def test_adding_a_chat_says_whether_it_pings(self):
+        self.begin()
+        chat = "--webhook", f"slack+{self.receiver().url}"
+        self.assertIn("ping whom", self.alice.run("route", "add", *chat, "--mention=bob=U1").out)
+        self.assertIn("ping nobody", self.alice.run("route", "add", *chat).out)
+        self.assertIn("--webhook", self.alice.refused("route", "add", chat[1], status=2)["message"])
