@@ -64,6 +64,9 @@ typedef struct {
 #define LONGEST_REST (15 * MINUTE)
 #define REST_WHILE_UNREACHED 30
 
+/* Within how many seconds a relay has stored a message, with time for connecting to it. */
+#define STORING_TIME 4
+
 enum { REACHED, UNREACHED }; /* a listener's exit status */
 
 typedef struct {
@@ -120,6 +123,13 @@ static void want_listener(void *context, Topics topics) {
         listener = find_listener(watch, "");
     if (!listener)
         return;
+    /* A message that the relay has taken but not yet stored is in neither a new stream nor its
+     * backlog, so one fetch follows. A stream that is opened again leaves that to the full round,
+     * which spares the relay. */
+    if (!listener->topics.text[0] && watch->tries == 0) {
+        watch->tries = 1;
+        watch->next_try = (Timer){time_now(), STORING_TIME};
+    }
     listener->topics = id;
     listener->is_wanted = true;
     if (!listener->pid && !is_running(listener->rest, time_now()))

@@ -177,6 +177,11 @@ class Ntfy(PairCase):
             self.bob.run("say", f"word{number}")
             self.assertTrue(any(b"word%d" % number in line for line in watcher.stdout), number)
 
+    def test_watch_hears_of_a_turn_that_was_still_being_stored_when_it_began(self):
+        self.restart(self.public_settings())
+        self.bob.run("say", "early")
+        self.assertTrue(any(b"early" in line for line in self.watch().stdout))
+
     def test_watch_hears_of_each_turn_also_after_the_server_has_restarted(self):
         self.alice.run("invite", "carol", "--webhook", f"ntfy+{self.server.url}")
         watcher = self.watch()
