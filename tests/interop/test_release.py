@@ -153,13 +153,28 @@ ADDED_IN_2 = f"""
 """
 
 
+# What a post said in the releases, and what it says today. The rest of it is compared as it is.
+REWORDED = {
+    "Leave: 21 days each": "Pauses: up to 21 days a player",
+    "went on leave": "paused the clocks",
+    "came back from leave": "ended the pause",
+    "its place, result included": "its place, so that one's result will not count",
+}
+
+
+def reworded(text):
+    for old, new in REWORDED.items():
+        text = text.replace(old, new)
+    return text
+
+
 def promised(value, ignored):
     if isinstance(value, list):
         return [promised(item, ignored) for item in value]
     if not isinstance(value, dict):
         return value
-    if "\n\n" in (value.get("text") or ""):  # a post's board is compared, but not its sentences
-        value = {**value, "text": value["text"].split("\n\n", 1)[1]}
+    if isinstance(value.get("text"), str):
+        value = {**value, "text": reworded(value["text"])}
     # An error's code is promised. A turn's code names the version, and is tried by playing.
     free = ignored if "message" in value else ignored | {"code"}
     return {key: bool(v) if key in free else promised(v, ignored) for key, v in value.items()}
