@@ -13,15 +13,16 @@ static bool enter(App *app, Event *event, EntrantKind kind, const char *name) {
     if (event_add_player(event, (Decision){DECISION_ADD, .time = time_now()}, kind, name,
                          &app->error))
         return true;
-    if (known != NO_ENTRANT && event->roster.entrants[known].kind != kind)
-        error_hint(&app->error, "to change how somebody plays, 'event withdraw' them, and add them "
-                                "under another name, such as with an initial");
-    else if (known != NO_ENTRANT && event_withdrawal(event, known))
-        error_hint(&app->error, "'event reopen' lets a player who was withdrawn come back");
-    else if (known != NO_ENTRANT)
-        return app_refuse(app, ERR_BAD_NAME, formatted("%s is in the event already", name),
-                          "if you mean somebody else, give them another name");
-    return false;
+    if (known == NO_ENTRANT)
+        return false;
+    if (event->roster.entrants[known].kind != kind)
+        return FAIL_HINT(&app->error,
+                         "to change how somebody plays, 'event withdraw' them, and add them "
+                         "under another name, such as with an initial");
+    if (event_withdrawal(event, known))
+        return FAIL_HINT(&app->error, "'event reopen' lets a player who was withdrawn come back");
+    return app_refuse(app, ERR_BAD_NAME, formatted("%s is in the event already", name),
+                      "if you mean somebody else, give them another name");
 }
 
 static bool add_mail_guest(App *app, StoredEvent *stored, const char *name, const char *address) {
