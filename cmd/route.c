@@ -215,7 +215,7 @@ static bool test(App *app, StoredMatch *match, const Routes *named) {
 /* An organiser who names no one match may mean the event's own chat. Returns false. */
 static bool point_to_club_chat(App *app, const char *word) {
     StoredEvent stored;
-    if (app_has(app, OPT_WEBHOOK) && pick_event(app, word, &stored) &&
+    if (app_has(app, OPT_WEBHOOK) && stored_event_find(&app->store, word, &stored, IGNORED) &&
         stored_event_is_ours(&stored))
         error_hint(&app->error,
                    "name one match; or for the club's chat: grasshopper event add %s --webhook URL",

@@ -117,38 +117,26 @@ static bool search_loosely(App *app, Candidates *found) {
     return found->names.count > 0 || search_everywhere(app, found);
 }
 
-bool pick_event(App *app, const char *word, StoredEvent *stored) {
-    AUTO(Names) ids = {0};
-    (void)stored_event_list(&app->store, &ids, IGNORED);
-    FOR_EACH_NAME (id, &ids)
-        if (stored_event_load(&app->store, id, stored, IGNORED) && !stored->is_removed &&
-            (!word || text_equal_folded(word, stored->name)))
-            return true;
-    return false;
-}
-
-/* The hint for a user who takes an event for a match; or NULL. */
-static const char *point_to_event(App *app, const char *word) {
+/* The user may have taken an event for a match. */
+static const char *hint_for_none(App *app, const char *word, const Suggestion *suggestion) {
     StoredEvent stored;
-    if (!pick_event(app, word, &stored))
-        return NULL;
-    if (event_awaits_answer(&stored))
+    bool means_event = stored_event_find(&app->store, word, &stored, IGNORED);
+    if (means_event && event_awaits_answer(&stored))
         return formatted("to play in the event: grasshopper event join %s", stored.name);
-    return formatted("%s is an event; see 'grasshopper help event'", stored.name);
+    if (means_event)
+        return formatted("%s is an event; see 'grasshopper help event'", stored.name);
+    if (!word)
+        return "start one: grasshopper new alice bob; or take in an invitation: grasshopper "
+               "receive";
+    if (suggestion->best[0])
+        return formatted("did you mean '%s'?", suggestion->best);
+    return "'grasshopper status --all' lists the matches";
 }
 
 static bool fail_with_none(App *app, const char *word, const Suggestion *suggestion) {
-    const char *hint = point_to_event(app, word);
-    if (!hint && !word)
-        hint =
-            "start one: grasshopper new alice bob; or take in an invitation: grasshopper receive";
-    else if (!hint && suggestion->best[0])
-        hint = formatted("did you mean '%s'?", suggestion->best);
-    else if (!hint)
-        hint = "'grasshopper status --all' lists the matches";
-    return app_refuse(
-        app, ERR_NO_MATCH,
-        word ? formatted("there is no match '%.80s'", word) : "there are no matches yet", hint);
+    const char *message =
+        word ? formatted("there is no match '%.80s'", word) : "there are no matches yet";
+    return app_refuse(app, ERR_NO_MATCH, message, hint_for_none(app, word, suggestion));
 }
 
 /* The whole name of a removed match must not be taken for the start of another's, such as that of

@@ -3,7 +3,6 @@
 #define CMD_CLI_PICK_H
 
 #include "cmd/cli/app.h"
-#include "store/event/stored_event.h"
 #include "store/match/match_store.h"
 
 /* Which matches a command could be meant for, when MATCH is left out. Never NULL. */
@@ -36,9 +35,6 @@ bool pick_finds(App *app, const char *word, MatchFilter filter);
 /* For a word that could also be a move: whether it names any match. It is true too where the store
  * cannot be read, so that picking the match then reports why. */
 bool pick_knows(App *app, const char *word);
-
-/* For a better hint: finds the event of that name, or with NULL any. It sets no error. */
-bool pick_event(App *app, const char *word, StoredEvent *stored);
 
 /* Winds the match back to the ply of --at, if that is given. */
 bool pick_ply(App *app, StoredMatch *match);

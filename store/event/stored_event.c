@@ -289,13 +289,13 @@ bool stored_event_find(const Store *store, const char *name, StoredEvent *stored
         return false;
     FOR_EACH_NAME (id, &ids)
         if (stored_event_load(store, id, stored, &damage) && !stored->is_removed &&
-            text_equal_folded(stored->name, name))
+            (!name || text_equal_folded(stored->name, name)))
             return true;
     if (damage.message[0]) { /* the event that cannot be read might be the one */
         *error = damage;
         return false;
     }
-    error_set(error, ERR_NO_EVENT, "there is no event '%.80s'", name);
+    error_set(error, ERR_NO_EVENT, "there is no event '%.80s'", name ? name : "");
     return FAIL_HINT(error, "'grasshopper event status' lists them; 'receive' takes in an "
                             "invitation, and so do 'accept --git URL' and 'accept --folder DIR'");
 }

@@ -96,7 +96,7 @@ bool stored_event_list(const Store *store, Names *ids, Error *error);
 bool stored_event_load(const Store *store, const char *id, StoredEvent *stored, Error *error);
 extern const RecordType event_record;
 
-/* By its name here, in any letter case. One that is removed has none. */
+/* By its name here, in any letter case; or with NULL any. One that is removed is not found. */
 bool stored_event_find(const Store *store, const char *name, StoredEvent *stored, Error *error);
 
 /* Gives it the name that it has, or else the roster's; with a number after it if that is taken. */
