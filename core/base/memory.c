@@ -58,11 +58,15 @@ static struct {
 char *formatted_from(const char *format, va_list args) {
     va_list again;
     va_copy(again, args);
-    int length = vsnprintf(NULL, 0, format, args);
+    char short_text[512]; /* nearly every text fits, and so is formatted only once */
+    int length = vsnprintf(short_text, sizeof short_text, format, args);
     if (length < 0) /* it would be longer than 2 GB */
         out_of_memory();
     char *text = xmalloc((size_t)length + 1);
-    vsnprintf(text, (size_t)length + 1, format, again);
+    if ((size_t)length < sizeof short_text)
+        memcpy(text, short_text, (size_t)length + 1);
+    else
+        vsnprintf(text, (size_t)length + 1, format, again);
     va_end(again);
     ARRAY_APPEND(&strings, text);
     return text;

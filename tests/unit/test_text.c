@@ -9,6 +9,15 @@
 #include "store/match/match_folders.h"
 #include "store/people/route.h"
 
+static void a_formatted_string_is_whole_at_any_length(void **state) {
+    for (int length = 1; length < 2000; length++) {
+        STRING_SCOPE;
+        const char *text = formatted("%*s", length, "!");
+        assert_int_equal(strlen(text), length);
+        assert_int_equal(text[length - 1], '!');
+    }
+}
+
 static void json_refuses_what_cjson_lets_through(void **state) {
     static const char *const cases[][2] = {
         {"{} {}", "not valid JSON"},
@@ -192,6 +201,7 @@ static void a_player_keeps_the_spelling_of_their_first_game(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_formatted_string_is_whole_at_any_length),
         cmocka_unit_test(json_refuses_what_cjson_lets_through),
         cmocka_unit_test(json_numbers_are_whole_and_keys_exact),
         cmocka_unit_test(json_prints_large_counts_exactly),
