@@ -112,12 +112,16 @@ const Contact *contacts_find_key(const Contacts *contacts, const char *key) {
     return former;
 }
 
+/* Every fetch needs this, and a Contact is large, so it holds only one at a time. */
 void contacts_add_sources(Names *specs, const Store *store) {
-    AUTO(Contacts) contacts = {0};
-    (void)contacts_load(store, &contacts, IGNORED);
-    FOR_EACH (contact, &contacts)
-        if (!contact->is_blocked)
-            routes_add_sources(specs, &contact->routes);
+    AUTO(Names) stems = {0};
+    (void)store_list(store, FILE_CONTACT, &stems, IGNORED);
+    FOR_EACH_NAME (stem, &stems) {
+        STRING_SCOPE;
+        Contact contact;
+        if (record_load(store, &contact_record, stem, &contact, IGNORED) && !contact.is_blocked)
+            routes_add_sources(specs, &contact.routes);
+    }
 }
 
 void contact_drop_route(Contact *contact, const Route *route) {
