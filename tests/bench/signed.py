@@ -74,9 +74,9 @@ def signed_matches(scratch):
     for count, scale in (50, 1), (500, 10):
         home = homes[count] = store(scratch / str(count), count)
         compare(
-            f"status --waiting with {count} signed matches / status MATCH",
+            f"status --waiting with {count} signed matches / status MATCH --offline",
             timing(home, "grasshopper", "status", "--waiting"),
-            timing(home, "grasshopper", "status", "m0"),
+            timing(home, "grasshopper", "status", "m0", "--offline"),
             3 * scale,
         )
         spread = count * 7 // 10
