@@ -243,6 +243,23 @@ static bool pick_after_fetch(App *app, const Survey *survey, StoredMatch *match)
     return true;
 }
 
+/* Asking the user to choose among matches that are over would only lead to another refusal. All
+ * the candidates fit equally well, so the first speaks for them. */
+static bool fail_if_all_over(App *app, const Survey *survey) {
+    AUTO(Names) names = {0};
+    AUTO(StoredMatch) first = {0};
+    if (app->error.code != ERR_AMBIGUOUS_MATCH || survey->intent == NO_INTENT ||
+        survey->intent == ENTRY_REMARK)
+        return false;
+    if (!pick_survey(app, survey->word, survey->filter, NULL, NULL, &names) ||
+        !store_load_match(&app->store, names.items[0], &first, IGNORED) || stored_is_live(&first) ||
+        survey->filter(&first))
+        return false;
+    return app_refuse(app, ERR_AMBIGUOUS_MATCH,
+                      formatted("%zu matches fit, but all of them are over", names.count),
+                      "'grasshopper rematch' or 'grasshopper invite' starts another");
+}
+
 bool intent_fetch(App *app, const char *word) {
     AUTO(Survey) survey = {word, stored_is_live, NO_INTENT};
     AUTO(StoredMatch) match = {0};
@@ -252,7 +269,9 @@ bool intent_fetch(App *app, const char *word) {
 bool intent_pick(App *app, const char *word, MatchFilter filter, EntryKind intent,
                  StoredMatch *match) {
     AUTO(Survey) survey = {word, filter, intent};
-    return survey_and_fetch(app, &survey, match) && pick_after_fetch(app, &survey, match);
+    if (!survey_and_fetch(app, &survey, match))
+        return false;
+    return pick_after_fetch(app, &survey, match) || fail_if_all_over(app, &survey);
 }
 
 bool intent_pick_to_show(App *app, const char *word, void (*after_fetch)(App *app),

@@ -211,6 +211,16 @@ class Slips(PairCase):
         self.bob.run("receive", input=self.alice.json("pause", "--until=9d")["code"])
         self.assertIn("paused until", self.bob.refused("claim", env=self.at("+4d"))["hint"])
 
+    def test_nobody_is_asked_to_choose_among_matches_that_are_over(self):
+        for _ in range(2):
+            self.alice.run("new", "alice", "computer:1")
+            self.alice.run("resign")
+        for words in ["move", "3"], ["move", "computer", "3"], ["resign"], ["draw", "offer"]:
+            refusal = self.alice.refused(*words)
+            self.assertIn("all of them are over", refusal["message"], words)
+            self.assertIn("rematch", refusal["hint"], words)
+        self.assertIn("name one of them", self.alice.refused("log")["hint"])
+
     def test_the_name_of_a_removed_match_does_not_stand_for_a_longer_one(self):
         for _ in range(2):
             self.alice.run("new", "alice", "bob")
