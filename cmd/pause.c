@@ -4,15 +4,34 @@
 #include "cmd/sync/advance.h"
 #include "store/event/stored_event.h"
 
-/* Leaves `*until` alone without --until. */
-static bool read_until(App *app, Time *until) {
-    const char *text = app_value(app, OPT_UNTIL);
-    if (text && parse_span(text, until)) {
-        *until += time_now();
+/* A length of time or a date, perhaps after "for" or "until". */
+static bool parse_end(const char *text, Time *end) {
+    if (scan_word(&text, "for") || scan_word(&text, "until"))
+        text += strspn(text, " ");
+    if (parse_span(text, end)) {
+        *end += time_now();
         return true;
     }
-    return !text || (timestamp_parse(text, until) && *until > 0) || time_parse_local(text, until) ||
-           FAIL(&app->error, ERR_USAGE, "--until takes %s; not '%.40s'",
+    return (timestamp_parse(text, end) && *end > 0) || time_parse_local(text, end);
+}
+
+/* Whether the first word is a match. A match that is called "week" still is one. */
+static bool begins_with_match(App *app) {
+    Time end;
+    if (app->args.count == 0)
+        return false;
+    return !parse_end(app_words(app), &end) ||
+           (app->args.count == 1 && pick_knows(app, app->args.words[0]));
+}
+
+/* Reads --until, or else the words that are left. Leaves `*end` alone without either. */
+static bool read_end(App *app, Time *end) {
+    const char *option = app_value(app, OPT_UNTIL), *words = app_words(app);
+    const char *text = option ? option : words;
+    if (option && words[0])
+        return app_misused(app, formatted("'%.40s' has no place beside --until", words));
+    return (!option && !words[0]) || parse_end(text, end) ||
+           FAIL(&app->error, ERR_USAGE, "the end of a pause is %s; not '%.40s'",
                 option_specs[OPT_UNTIL].summary, text);
 }
 
@@ -47,7 +66,7 @@ static bool add_pause(App *app, Txn *txn, StoredMatch *match, const Act *act) {
     if (act_add(app, txn, match, act->entry))
         return true;
     if (app->error.code == ERR_NO_LEAVE && act->entry.value)
-        error_hint(&app->error, "choose an earlier date, or leave out --until to use all of it");
+        error_hint(&app->error, "choose an earlier date, or give none to use all of it");
     return false;
 }
 
@@ -89,7 +108,7 @@ static bool report_one_of_all(App *app, StoredMatch *match, void *states) {
     return true;
 }
 
-/* Without --until, the holiday lasts as long as the longest pause. */
+/* Without an end of its own, the holiday lasts as long as the longest pause. */
 static bool save_holiday(App *app, const Change *change) {
     const Entry *entry = &change->act.entry;
     AUTO(Txn) txn = {0};
@@ -141,8 +160,6 @@ static bool cover_coming_game(App *app, StoredMatch *match, void *context) {
  * running.
  */
 static bool change_all(App *app, Change change) {
-    if (app->args.count > 0)
-        return app_misused(app, "give a match or --all, not both");
     if (!fetch_briefly(app, (FetchScope){.is_whole_store = true}))
         return false;
     if (devices_load(&app->store, &app->settings) && !sync_has_read_all(app->sync) &&
@@ -163,21 +180,23 @@ static bool change_all(App *app, Change change) {
     return ok;
 }
 
-static bool change_leave(App *app, Change change) {
+static bool change_leave(App *app, const char *word, Change change) {
     AUTO(StoredMatch) match = {0};
     EntryKind kind = change.act.entry.kind;
     if (app_has(app, OPT_ALL))
-        return change_all(app, change);
-    return loop_pick(app, app_shift(app), change.filter, kind, &match) &&
+        return word ? app_misused(app, "give a match or --all, not both") : change_all(app, change);
+    return loop_pick(app, word, change.filter, kind, &match) &&
            (kind == ENTRY_RESUME || act_settle_seat(app, &match, false)) &&
            loop_change(app, &match, change.act);
 }
 
 bool cmd_pause(App *app) {
     Change change = {may_pause, {{.kind = ENTRY_PAUSE}, choose_seat, .add = add_pause}};
-    return read_until(app, &change.act.entry.value) && change_leave(app, change);
+    const char *word = begins_with_match(app) ? app_shift(app) : NULL;
+    return read_end(app, &change.act.entry.value) && change_leave(app, word, change);
 }
 
 bool cmd_resume(App *app) {
-    return change_leave(app, (Change){may_resume, {{.kind = ENTRY_RESUME}, choose_seat}});
+    return change_leave(app, app_shift(app),
+                        (Change){may_resume, {{.kind = ENTRY_RESUME}, choose_seat}});
 }

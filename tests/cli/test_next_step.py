@@ -221,6 +221,29 @@ class Slips(PairCase):
             self.assertIn("rematch", refusal["hint"], words)
         self.assertIn("name one of them", self.alice.refused("log")["hint"])
 
+    def test_the_end_of_a_pause_needs_no_option(self):
+        self.begin("--clock=1d")
+        self.alice.run("rename", "alice-bob", "week")
+        now = {**self.at("2031-01-01 12:00:00"), "TZ": "UTC"}
+        for typed, until in (
+            ("10 days", "2031-01-11T12"),
+            ("bob for two weeks", "2031-01-15T12"),
+            ("week", "2031-01-22T12"),
+            ("Until 2031-01-05 18:00", "2031-01-05T18"),
+            ("week 1w", "2031-01-08T12"),
+            ("--all 3d", "2031-01-04T12"),
+        ):
+            self.alice.run("pause", *typed.split(), env=now)
+            paused = self.alice.json("status", "week", env=now)["paused_until"]
+            self.assertEqual(paused[:13], until, typed)
+        for typed, cause in (
+            ("bob a while", "not 'a while'"),
+            ("3d --until 4d", "beside --until"),
+            ("bob --all", "not both"),
+        ):
+            refusal = self.alice.run("pause", *typed.split(), env=now, status=2)
+            self.assertIn(cause, refusal.err, typed)
+
     def test_the_name_of_a_removed_match_does_not_stand_for_a_longer_one(self):
         for _ in range(2):
             self.alice.run("new", "alice", "bob")
