@@ -54,6 +54,11 @@ static const char *open_if_named(Session *session, const Command *command, const
     return rest;
 }
 
+/* To the other commands that have --all, it means all of one match. */
+static bool means_all_matches(const Command *command, const char *rest) {
+    return is_among(command->name, "status pause resume") && strstr(rest, "--all");
+}
+
 static bool run_command(Session *session, const Command *command, const char *rest) {
     Error *error = &session->app->error;
     AUTO(Names) words = {0};
@@ -76,10 +81,10 @@ static bool run_command(Session *session, const Command *command, const char *re
             return false;
         names_add(&words, formatted("--position=%s", position_text(&session->board).text));
     } else if (*session->name) {
-        /* Any other command is about the present board. --all means all matches, but to `code`. */
+        /* Any other command is about the present board. */
         if (session->shown != PRESENT)
             session_show(session);
-        if (command->args < ARG_OTHER && (!same_text(rest, "--all") || command->run == cmd_code))
+        if (command->args < ARG_OTHER && !means_all_matches(command, rest))
             names_add(&words, session->name);
     }
     if (takes_text) {

@@ -95,6 +95,18 @@ class FromAPipe(Case):
         log = [(entry["move"], entry["text"]) for entry in self.home.json("log")["log"]]
         self.assertEqual(log, [("3/9", "schönes Wetter heute"), ("bar/6", "Orchard Way")])
 
+    def test_all_means_every_match_only_where_the_command_takes_it_so(self):
+        for name in "one", "two":
+            self.home.run("new", "alice", "bob", "--name", name, "--clock=3d", "--engine-allowed")
+            self.home.run("move", name, "3")
+        self.home.run("play", "two", input="pause --all 2 days\n")
+        self.assertTrue(all(state["paused_until"] for state in self.home.json("status")))
+        self.home.run("resign", "two", "--as=black")
+        shown = self.home.run("play", "two", input="analyze --all\n")
+        self.assertEqual(shown.err, "")
+        self.assertNotRegex(shown.out, r"(?m)^one\b")
+        self.assertIn(self.home.run("analyze", "two", "--all").out.splitlines()[0], shown.out)
+
     def test_undo_with_more_words_takes_nothing_back(self):
         self.home.run("new", "a", "computer:1")
         done = self.home.run("play", "a-computer", input="3\nundo is a silly word\n")
