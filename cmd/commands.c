@@ -74,7 +74,7 @@ static const Command table[] = {
      "pause --all 10 days", .max_words = ANY_NUMBER, .options = "all until as say",
      .other_names = "holiday vacation away"},
     {"resume", cmd_resume, "[MATCH | --all]", "come back from a pause", "resume --all",
-     .options = "all as say"},
+     .options = "all as say", .other_names = "unpause back return"},
     {"claim", HEAVY(cmd_claim), "[MATCH]", "win on time, a day after the opponent's deadline",
      "claim bob", .options = "as say"},
 

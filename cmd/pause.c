@@ -40,6 +40,10 @@ static bool is_on_leave(const StoredMatch *match, Side seat) {
            clock_paused_until(&match->game.clock, seat, time_now());
 }
 
+static bool is_on_holiday(const App *app) {
+    return holiday_load(&app->store).until > time_now();
+}
+
 static bool may_resume(const StoredMatch *match) {
     return is_on_leave(match, WHITE) || is_on_leave(match, BLACK);
 }
@@ -73,7 +77,8 @@ static bool add_pause(App *app, Txn *txn, StoredMatch *match, const Act *act) {
 typedef struct {
     MatchFilter filter;
     Act act;
-    Names saved;      /* with --all */
+    bool is_for_all;
+    Names saved;      /* when it is for all */
     bool has_pending; /* one of those has something to send */
     Time latest;      /* when the last of their pauses ends */
 } Change;
@@ -121,8 +126,12 @@ static bool save_holiday(App *app, const Change *change) {
         !holiday_save(&app->store, (Holiday){until ? txn.now : 0, until}, &app->error))
         return false;
     if (until)
-        app_say(app, "A game with a clock that begins before %s is paused too.",
+        app_say(app,
+                "A game with a clock that begins before %s is paused too. If you are back "
+                "sooner: grasshopper resume",
                 words_deadline(until));
+    else
+        app_say(app, "Your holiday is over.");
     return true;
 }
 
@@ -165,6 +174,7 @@ static bool change_all(App *app, Change change) {
     if (devices_load(&app->store, &app->settings) && !sync_has_read_all(app->sync) &&
         !act_take_risk(app, "in some matches", "the latest turns may not have been fetched"))
         return false;
+    bool ends_holiday = change.act.entry.kind == ENTRY_RESUME && is_on_holiday(app);
     cJSON *states = cJSON_CreateArray();
     AUTO(Names) events = {0};
     bool ok = pick_each(app, PICK_LIVE, change_one_of_all, &change) && save_holiday(app, &change) &&
@@ -173,7 +183,8 @@ static bool change_all(App *app, Change change) {
     if (change.has_pending || events.count > 0)
         announce_send(app, NULL);
     ok = ok && pick_each_of(app, &change.saved, PICK_AS_STORED, report_one_of_all, states);
-    if (change.saved.count == 0 && app->status == STATUS_DONE && !change.act.entry.value)
+    if (change.saved.count == 0 && app->status == STATUS_DONE && !change.act.entry.value &&
+        !ends_holiday)
         app_print(app, "There is no match to %s.\n", app->command);
     app_reply(app, states);
     names_release(&change.saved);
@@ -183,7 +194,7 @@ static bool change_all(App *app, Change change) {
 static bool change_leave(App *app, const char *word, Change change) {
     AUTO(StoredMatch) match = {0};
     EntryKind kind = change.act.entry.kind;
-    if (app_has(app, OPT_ALL))
+    if (change.is_for_all)
         return word ? app_misused(app, "give a match or --all, not both") : change_all(app, change);
     return loop_pick(app, word, change.filter, kind, &match) &&
            (kind == ENTRY_RESUME || act_settle_seat(app, &match, false)) &&
@@ -192,11 +203,20 @@ static bool change_leave(App *app, const char *word, Change change) {
 
 bool cmd_pause(App *app) {
     Change change = {may_pause, {{.kind = ENTRY_PAUSE}, choose_seat, .add = add_pause}};
+    change.is_for_all = app_has(app, OPT_ALL);
     const char *word = begins_with_match(app) ? app_shift(app) : NULL;
     return read_end(app, &change.act.entry.value) && change_leave(app, word, change);
 }
 
+/* Whoever resumes during a holiday, and names no match, is back from it. A script that reads
+ * JSON expects one match's state, and has to say --all. */
 bool cmd_resume(App *app) {
-    return change_leave(app, app_shift(app),
-                        (Change){may_resume, {{.kind = ENTRY_RESUME}, choose_seat}});
+    Change change = {may_resume, {{.kind = ENTRY_RESUME}, choose_seat}};
+    const char *word = app_shift(app);
+    change.is_for_all = app_has(app, OPT_ALL) || (!word && !app->json && is_on_holiday(app));
+    if (!change_leave(app, word, change))
+        return false;
+    if (is_on_holiday(app))
+        app_warn(app, "your holiday goes on elsewhere; 'grasshopper resume --all' ends it");
+    return true;
 }

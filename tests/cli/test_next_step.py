@@ -244,6 +244,18 @@ class Slips(PairCase):
             refusal = self.alice.run("pause", *typed.split(), env=now, status=2)
             self.assertIn(cause, refusal.err, typed)
 
+    def test_a_plain_resume_ends_a_holiday_and_one_for_a_match_says_that_it_goes_on(self):
+        self.begin("--clock=1d")
+        self.assertIn("grasshopper resume", self.alice.run("pause", "--all", "10d").out)
+        self.assertIn("holiday goes on", self.alice.run("resume", "bob").err)
+        shown = self.alice.run("resume")
+        self.assertEqual((shown.out, shown.err), ("Your holiday is over.\n", ""))
+        self.alice.run("pause", "--all", "10d")
+        self.assertIn("holiday is over", self.alice.run("resume").out)
+        self.assertIsNone(self.alice.json("status", "bob")["paused_until"])
+        self.assertIn("no match to resume", self.alice.run("resume", "--all").out)
+        self.assertIn("'resume'", self.alice.refused("unpause", status=2)["hint"])
+
     def test_the_name_of_a_removed_match_does_not_stand_for_a_longer_one(self):
         for _ in range(2):
             self.alice.run("new", "alice", "bob")
