@@ -9,15 +9,8 @@ static bool invites_us(const StoredMatch *match) {
 static bool find_in_folder(App *app, Names *invitations) {
     AUTO(Names) matches = {0};
     AUTO(StoredMatch) match = {0};
-    const char *path = app_value(app, OPT_FOLDER);
-    Route folder;
     Error why_none;
-    if (!app->network)
-        return helper_take_over(app);
-    if (!app_load_settings(app) ||
-        !(path ? route_from_folder(&folder, path, &app->error)
-               : route_from_repository(&folder, app_value(app, OPT_GIT), &app->error)) ||
-        !app->network->find_invitations(app->sync, &folder, &matches, &why_none))
+    if (!fetch_named_folder(app, &matches, &why_none))
         return false;
     FOR_EACH_NAME (name, &matches)
         if (store_load_match(&app->store, name, &match, IGNORED) && invites_us(&match))

@@ -128,6 +128,18 @@ static bool take_name(App *app, const char *name, StoredEvent *stored) {
         "use one short word, or several with hyphens, such as spring-cup");
 }
 
+/* Whoever joins through a folder or a repository needs no code, since the invitation lies there. */
+static bool find_event(App *app, const Verb *verb, const char *name, StoredEvent *stored) {
+    AUTO(Names) matches = {0};
+    if (stored_event_find(&app->store, name, stored, &app->error))
+        return true;
+    bool names_folder = app_has(app, OPT_FOLDER) || app_has(app, OPT_GIT);
+    if (verb->run != event_join || !names_folder || app->error.code != ERR_NO_EVENT)
+        return false;
+    return fetch_named_folder(app, &matches, IGNORED) &&
+           stored_event_find(&app->store, name, stored, &app->error);
+}
+
 static bool fail_without_verb(App *app, const char *word) {
     error_set(&app->error, ERR_USAGE, "'event %.40s' is no command", word);
     if (is_among(word, "invite"))
@@ -154,9 +166,8 @@ bool cmd_event(App *app) {
         return list(app);
     if (!setup_note_lost_key(app))
         return false;
-    bool is_named = verb->run == event_new
-                        ? take_name(app, name, &stored)
-                        : stored_event_find(&app->store, name, &stored, &app->error);
+    bool is_named = verb->run == event_new ? take_name(app, name, &stored)
+                                           : find_event(app, verb, name, &stored);
     if (!is_named)
         return false;
     json_set_text(app->reply, "event", stored.name);

@@ -58,3 +58,14 @@ bool fetch_briefly(App *app, FetchScope scope) {
         return true;
     return app->network ? app->network->fetch_briefly(app, scope) : helper_take_over(app);
 }
+
+bool fetch_named_folder(App *app, Names *matches, Error *why_none) {
+    const char *path = app_value(app, OPT_FOLDER);
+    Route folder;
+    if (!app->network)
+        return helper_take_over(app);
+    bool is_named = path ? route_from_folder(&folder, path, &app->error)
+                         : route_from_repository(&folder, app_value(app, OPT_GIT), &app->error);
+    return is_named && app_load_settings(app) &&
+           app->network->find_invitations(app->sync, &folder, matches, why_none);
+}

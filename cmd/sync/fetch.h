@@ -33,6 +33,11 @@ bool fetch_is_wanted_to_show(const App *app);
 /* Adds the sources in which an invitation may come while no match is being played. */
 bool fetch_add_standing_sources(App *app, Names *specs, Error *error);
 
+/* Takes in what lies where --folder or --git says, and adds the matches that it has there.
+ * `why_none` is the error for a caller who misses an invitation among them. Like fetch_briefly, it
+ * may hand the command line to the helper. */
+bool fetch_named_folder(App *app, Names *matches, Error *why_none);
+
 /* The rest needs the network's libraries, and is in gather.c. */
 
 /* What fetch_briefly does in the helper. */

@@ -296,8 +296,9 @@ bool stored_event_find(const Store *store, const char *name, StoredEvent *stored
         return false;
     }
     error_set(error, ERR_NO_EVENT, "there is no event '%.80s'", name ? name : "");
-    return FAIL_HINT(error, "'grasshopper event status' lists them; 'receive' takes in an "
-                            "invitation, and so do 'accept --git URL' and 'accept --folder DIR'");
+    return FAIL_HINT(error,
+                     "'grasshopper event status' lists them; 'receive' takes in an "
+                     "invitation, and 'event join NAME' finds one by --git URL or --folder DIR");
 }
 
 bool stored_event_choose_name(const Store *store, StoredEvent *stored, Error *error) {

@@ -154,6 +154,17 @@ class Newcomers(ClubCase):
         error = self.home.refused("event", "add", "cup", "fran=fran@game.test")
         self.assertIn("under another name", error["hint"])
 
+    def test_joining_through_the_folder_needs_no_code(self):
+        self.announce("amy", "ben")
+        for name in "amy", "ben":
+            self.homes[name] = self.new_home(name)
+            self.homes[name].run("event", "join", "cup", *self.route)
+        for home, name in (self.new_home("eve"), "cup"), (self.homes["amy"], "plate"):
+            self.assertEqual(home.refused("event", "join", name, *self.route)["code"], "no-event")
+        self.home.run("event", "start", "cup")
+        self.sync_all()
+        self.assertEqual(self.homes["amy"].run("status", "--waiting").out, "cup-amy-ben\n")
+
     def test_the_readmes_commands_for_a_match_lead_to_those_for_an_event(self):
         self.announce("amy", "ben", "cy")
         hint = self.new_home("amy", "newcomer").refused("accept", *self.route)["hint"]
