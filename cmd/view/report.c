@@ -130,7 +130,7 @@ static const char *phrase(const Position *position, const Line *line, Why why) {
 
 static const char *sentence(const Position *position, const Line *line, Why why) {
     if (why.kind == WHY_LINE)
-        return formatted("The engine's line is %s.", report_moves(line, 0, SHOWN_PLIES));
+        return formatted("Play would then go %s.", report_moves(line, 0, SHOWN_PLIES));
     return formatted("It %s.", phrase(position, line, why));
 }
 

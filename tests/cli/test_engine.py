@@ -130,7 +130,7 @@ class Coach(Case):
         mistakes = self.home.json("analyze", "--time", "300")["mistakes"]
         self.assertGreater(len(mistakes), 3)
         for mistake in mistakes:
-            self.assertRegex(mistake["why"], r"^(It|The engine's line) [^.]+\.$")
+            self.assertRegex(mistake["why"], r"^(It|Play would then go) [^.]+\.$")
         short, whole = (self.home.run("analyze", "--time=300", *more).out for more in ([], ["-a"]))
         self.assertRegex(short, r"^alice-bob.*\n+What mattered most:\n")
         self.assertEqual(short.count(" was better: "), 3)
