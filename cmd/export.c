@@ -52,7 +52,7 @@ bool cmd_export(App *app) {
     if (!choose_format(app, path, &format))
         return false;
     if (reviewed && format != HTML)
-        return app_misused(app, "--review goes with --format html");
+        return app_misused(app, "a review is a web page, so add -o FILE.html");
     if (app_has(app, OPT_REMARKS) && (format == SVG || format == PNG))
         return app_misused(app, "a picture has no remarks");
     if (format == PNG && !path && (app->json || isatty(STDOUT_FILENO)))

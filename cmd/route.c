@@ -255,5 +255,7 @@ bool cmd_route(App *app) {
         return false;
     if (adds)
         setup_tell_topic(app, &wishes.made);
+    if (adds && match && delivery_is_pending(match))
+        app_say(app, "Your next move or 'grasshopper sync' sends what is not delivered.");
     return true;
 }
