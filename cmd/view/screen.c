@@ -23,8 +23,9 @@ const char *screen_clock(const char *joint, const StoredMatch *match) {
     bool is_overdue = deadline && deadline <= now;
     Error why_not = {0};
     if (is_overdue && seat_of_user(match) == game_turn(game) && !game_paused_until(game, now))
-        return formatted("%sOverdue: move now. Your opponent can claim from %s.", joint,
-                         words_deadline(claimable));
+        return formatted("%sOverdue: move now. Your opponent can claim %s.", joint,
+                         now < claimable ? formatted("from %s", words_deadline(claimable))
+                                         : "the game");
     if (is_overdue && stored_seat(match) == opponent(game_turn(game)))
         claimable = stored_claimable_at(match, &why_not);
     return words_clock_with_claim(joint, game, now, claimable, why_not.message);
